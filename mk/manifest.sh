@@ -7,8 +7,8 @@ hash_files() {
     if command -v sha256sum >/dev/null; then sha256sum "$@"; else shasum -a 256 "$@"; fi
 }
 
-hash_files judge/*.[ch] judge/runner/*.[ch] judge/runner/*.cpp common/operators.c explain/findings.c \
-    cpu/emulator/*.c >judge/judge.sha256
+hash_files judge/*.[ch] judge/runner/*.[ch] judge/runner/*.cpp common/operators.c common/half.h \
+    explain/findings.c cpu/emulator/*.c >judge/judge.sha256
 for description in judge/problems/*.c; do
     name=$(basename "$description" .c | tr _ -)
     hash_files "$description" exercises/track/*/"$name"/*.cpp solutions/track/*/"$name"/*.cpp \

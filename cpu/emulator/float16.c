@@ -1,4 +1,5 @@
 // Conversions for half and bfloat16, rounding to nearest even.
+#include "../../common/half.h"
 #include "abi.h"
 
 #include <math.h>
@@ -21,12 +22,6 @@ static inline uint16_t narrow(double value, int mantissa_bits, int bias) {
     return sign | (uint16_t)(code < infinity ? code : infinity);
 }
 
-static float from_bits(uint32_t bits) {
-    float value = 0;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 uint16_t emu_to_half(double value) {
     return narrow(value, 10, 15);
 }
@@ -36,13 +31,9 @@ uint16_t emu_to_bfloat16(double value) {
 }
 
 float emu_from_half(uint16_t bits) {
-    uint32_t rest = bits & 0x7fffU;
-    float size = rest >= 0x7c00  ? from_bits(0x7f800000 | rest << 13)
-                 : rest >= 0x400 ? from_bits((rest << 13) + ((127U - 15) << 23))
-                                 : (float)rest * 0x1p-24F;
-    return bits & 0x8000 ? -size : size;
+    return rl_half_value(bits);
 }
 
 float emu_from_bfloat16(uint16_t bits) {
-    return from_bits((uint32_t)bits << 16);
+    return rl_float_from_bits((uint32_t)bits << 16);
 }

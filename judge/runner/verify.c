@@ -1,5 +1,7 @@
 #include "verify.h"
 
+#include "../../common/half.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -15,18 +17,9 @@ static bool is_poison(const uint32_t *words, element_type type, size_t index) {
            element_at(&poison, type, type == FLOAT16 && index % 2);
 }
 
-static double half_value(uint32_t bits) {
-    const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
-    double magnitude = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
-    if (exponent == 31) magnitude = fraction ? NAN : INFINITY;
-    return bits >> 15 ? -magnitude : magnitude;
-}
-
 static double value_of(uint32_t bits, element_type type) {
-    float value = 0;
-    memcpy(&value, &bits, sizeof value);
-    if (type == FLOAT16) return half_value(bits);
-    return type == INT32 ? (double)(int32_t)bits : value;
+    if (type == FLOAT16) return rl_half_value((uint16_t)bits);
+    return type == INT32 ? (double)(int32_t)bits : rl_float_from_bits(bits);
 }
 
 static size_t stretches_in_a_row(const layout *laid) {
