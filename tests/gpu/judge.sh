@@ -43,8 +43,8 @@ test_the_solutions_agree_with_pytorch() {
 test_the_sanitizer_can_find_something() {
     [ "$BACKEND" = cuda ] || skip "needs an NVIDIA GPU"
     measured play WRITES_PAST_THE_END --sanitize && is_caught sanitizer memcheck
-    sed '0,/__syncthreads/{/__syncthreads/d}' solutions/track/*/small-histogram/solution.cpp >"$work/race.cpp"
-    judge small-histogram "$work/race.cpp" --sanitize && is_caught sanitizer racecheck
+    sed '0,/__syncthreads/{/__syncthreads/d}' solutions/track/*/tiled-transpose/solution.cpp >"$work/race.cpp"
+    judge tiled-transpose "$work/race.cpp" --sanitize && is_caught sanitizer racecheck
 }
 
 test_launch_failures_and_faults_are_named() {

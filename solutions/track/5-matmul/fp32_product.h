@@ -4,7 +4,9 @@
 // and saves one of the two barriers.
 #include "gpu.h"
 
-enum { TILE = 128, DEPTH = 8, SIDE = 16, THREADS = SIDE * SIDE, OWN = 8, HALF = TILE / 2 };
+enum { TILE = 128, DEPTH = 16, SIDE = 16, THREADS = SIDE * SIDE, OWN = 8, HALF = TILE / 2 };
+// With four floats a thread, one fetch brings a tile's slice this deep.
+enum { SLICE = 4 * THREADS / TILE, FETCHES = DEPTH / SLICE };
 
 // If WHOLE, no tile crosses the edge in n or in k.
 inline bool is_whole(int n, int k) {
@@ -32,13 +34,9 @@ __device__ void store_four(float *matrix, int row, int col, int n, const float *
         if (col + i < n) matrix[row * n + col + i] = four[i];
 }
 
-// A thread's 8 rows, or columns, are 4 in each half of the tile. Neighbouring lanes then read
-// neighbouring 16 bytes, which 8 in a run would not give.
-__device__ inline void read_own(const float *line, int place, float *own) {
-    const float4 low = *(const float4 *)&line[4 * place];
-    const float4 high = *(const float4 *)&line[HALF + 4 * place];
-    own[0] = low.x, own[1] = low.y, own[2] = low.z, own[3] = low.w;
-    own[4] = high.x, own[5] = high.y, own[6] = high.z, own[7] = high.w;
+__device__ inline void read_four(const float *from, float *to) {
+    const float4 four = *(const float4 *)from;
+    to[0] = four.x, to[1] = four.y, to[2] = four.z, to[3] = four.w;
 }
 
 // The 2 keeps a thread to as few registers as lets two blocks share an SM. HIP reads it as waves
@@ -53,42 +51,55 @@ __device__ __forceinline__ void multiply_tile(const float *a, const float *b, fl
     // stores that turn it over the banks.
     __shared__ __align__(16) float a_tiles[2][DEPTH][TILE + 4], b_tiles[2][DEPTH][TILE];
     const int left = blockIdx.x * TILE, t = threadIdx.x;
-    const int x = t % SIDE, y = t / SIDE;
-    // The four floats of each tile that this thread fetches.
-    const int a_row = t / (DEPTH / 4), a_k = t % (DEPTH / 4) * 4;
+    // A thread's 8 rows are in a run. Its columns are 4 in each half of the tile: neighbouring
+    // lanes then read neighbouring 16 bytes, which 8 in a run would not give.
+    const int own_row = t / SIDE * OWN, own_col = t % SIDE * 4;
+    // The four floats of each slice that this thread fetches.
+    const int a_row = t / (SLICE / 4), a_k = t % (SLICE / 4) * 4;
     const int b_k = t / (TILE / 4), b_col = t % (TILE / 4) * 4;
 
-    // Rows past the end repeat the last one, and are not stored. That keeps tests out of the loop.
+    // Rows past the end repeat the last one, and are not stored. That keeps tests out of the loads.
     const int a_source = min(top + a_row, m - 1);
+    float4 next_a[FETCHES], next_b[FETCHES];
+    const auto fetch = [&](int start) {
+#pragma unroll
+        for (int f = 0; f < FETCHES; f++) {
+            next_a[f] = load_four<WHOLE>(a, a_source, start + f * SLICE + a_k, m, inner);
+            next_b[f] = load_four<WHOLE>(b, start + f * SLICE + b_k, left + b_col, inner, n);
+        }
+    };
 
     float sums[OWN][OWN] = {};
-    float4 next_a = load_four<WHOLE>(a, a_source, a_k, m, inner);
-    float4 next_b = load_four<WHOLE>(b, b_k, left + b_col, inner, n);
+    fetch(0);
     for (int start = 0, set = 0; start < inner; start += DEPTH, set ^= 1) {
-        a_tiles[set][a_k][a_row] = next_a.x;
-        a_tiles[set][a_k + 1][a_row] = next_a.y;
-        a_tiles[set][a_k + 2][a_row] = next_a.z;
-        a_tiles[set][a_k + 3][a_row] = next_a.w;
-        *(float4 *)&b_tiles[set][b_k][b_col] = next_b;
-        __syncthreads();
-        if (start + DEPTH < inner) {
-            next_a = load_four<WHOLE>(a, a_source, start + DEPTH + a_k, m, inner);
-            next_b = load_four<WHOLE>(b, start + DEPTH + b_k, left + b_col, inner, n);
+#pragma unroll
+        for (int f = 0; f < FETCHES; f++) {
+            a_tiles[set][f * SLICE + a_k][a_row] = next_a[f].x;
+            a_tiles[set][f * SLICE + a_k + 1][a_row] = next_a[f].y;
+            a_tiles[set][f * SLICE + a_k + 2][a_row] = next_a[f].z;
+            a_tiles[set][f * SLICE + a_k + 3][a_row] = next_a[f].w;
+            *(float4 *)&b_tiles[set][f * SLICE + b_k][b_col] = next_b[f];
         }
+        __syncthreads();
+        if (start + DEPTH < inner) fetch(start + DEPTH);
+        // A wave with no rows only fetches, and leaves its issue slots to the others.
+        if (top + own_row >= m) continue;
 #pragma unroll
         for (int k = 0; k < DEPTH; k++) {
             float from_a[OWN], from_b[OWN];
-            read_own(a_tiles[set][k], y, from_a);
-            read_own(b_tiles[set][k], x, from_b);
+            read_four(&a_tiles[set][k][own_row], from_a);
+            read_four(&a_tiles[set][k][own_row + 4], from_a + 4);
+            read_four(&b_tiles[set][k][own_col], from_b);
+            read_four(&b_tiles[set][k][HALF + own_col], from_b + 4);
             for (int i = 0; i < OWN; i++)
                 for (int j = 0; j < OWN; j++) sums[i][j] += from_a[i] * from_b[j];
         }
     }
 #pragma unroll
     for (int i = 0; i < OWN; i++) {
-        const int row = top + i / 4 * HALF + 4 * y + i % 4;
+        const int row = top + own_row + i;
         if (row >= m) continue;
-        store_four<WHOLE>(c, row, left + 4 * x, n, &sums[i][0]);
-        store_four<WHOLE>(c, row, left + HALF + 4 * x, n, &sums[i][4]);
+        store_four<WHOLE>(c, row, left + own_col, n, &sums[i][0]);
+        store_four<WHOLE>(c, row, left + HALF + own_col, n, &sums[i][4]);
     }
 }
