@@ -57,3 +57,10 @@ paged-kv-cache-attention 0.8 -
 split-kv-attention-reduction 0.88 0.95
 fused-qkv-rope-kv-cache - 0.5
 END
+
+for name in $(jq -r .name "$out/written.json"); do
+    took=$(seconds ./roofline check "$name" --file solutions/track/*/"$name"/solution.cpp)
+    echo "$took $name"
+done | sort -g >"$out/check-seconds.txt"
+read -r slowest_s slowest < <(tail -n 1 "$out/check-seconds.txt")
+target "slowest check, s: $slowest" "$slowest_s" 10 '<=' 1

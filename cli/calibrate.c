@@ -59,10 +59,12 @@ static bool calibrate(const gpu_kit *kit, const problem *only, const scratch *wo
     }
     for (size_t i = 0; i < problem_count(); i++) {
         const problem *task = problem_at(i);
+        calibration_builds builds;
         calibration measured;
         if ((only && task != only) || task->kind != SLOW_ROUND) continue;
         fprintf(stderr, "calibrating %s ...\n", task->name);
-        if (!measure_calibration(kit, task, work, &measured, error) ||
+        if (!build_for_calibration(kit, task, work, &builds, error) ||
+            !measure_calibration(kit, task, work, &builds, &measured, error) ||
             !save_calibration(task, &card, &measured, error))
             return false;
         add_result(task, &measured, json, text);

@@ -59,9 +59,8 @@ void wait_for_the_gpu(int *lock) {
     if (rl_state_path("gpu", path, &unlocked)) rl_lock_beside(path, lock, &unlocked);
 }
 
-// In the order starter, pass mark, best. Returns how many there are, or 0.
-static int build_entrants(const gpu_kit *kit, const problem *task, const scratch *work,
-                          gpu_build *builds, rl_error *error) {
+bool build_for_calibration(const gpu_kit *kit, const problem *task, const scratch *work,
+                           calibration_builds *builds, rl_error *error) {
     const char *files[MOST_ENTRANTS] = {STARTER_FILE, task->pass_mark, SOLUTION_FILE};
     static const char *const names[MOST_ENTRANTS] = {"kit_starter", "kit_mark", "kit_best"};
     int count = 0;
@@ -70,28 +69,28 @@ static int build_entrants(const gpu_kit *kit, const problem *task, const scratch
         char source[RL_PATH_SIZE];
         if (!files[i]) continue;
         built = (i == 0 ? exercise_path : solution_path)(task, files[i], source, error) &&
-                start_gpu_build(kit, task, source, work, names[i], &builds[count], error);
+                start_gpu_build(kit, task, source, work, names[i], &builds->at[count], error);
         count += built;
     }
     for (int i = 0; i < count; i++) {
-        built = built && finish_kit_build(&builds[i], task, work, error);
-        abandon_gpu_build(&builds[i]);
+        built = built && finish_kit_build(&builds->at[i], task, work, error);
+        abandon_gpu_build(&builds->at[i]);
     }
-    return built ? count : 0;
+    builds->count = built ? count : 0;
+    return built;
 }
 
 bool measure_calibration(const gpu_kit *kit, const problem *task, const scratch *work,
-                         calibration *measured, rl_error *error) {
+                         const calibration_builds *builds, calibration *measured, rl_error *error) {
     const command no_prefix = {.count = 0};
-    gpu_build builds[MOST_ENTRANTS];
+    const int count = builds->count;
     runner timed;
-    int count = build_entrants(kit, task, work, builds, error), lock = -1;
-    if (!count ||
-        !prepare_runner(task, RUN_TIMED, CALIBRATION_LIMIT_S, work, "calibration", &timed, error))
+    int lock = -1;
+    if (!prepare_runner(task, RUN_TIMED, CALIBRATION_LIMIT_S, work, "calibration", &timed, error))
         return false;
     judge_job *job = timed.job;
     job->entrant_count = count;
-    for (int i = 0; i < count; i++) memcpy(job->libraries[i], builds[i].library, RL_PATH_SIZE);
+    for (int i = 0; i < count; i++) memcpy(job->libraries[i], builds->at[i].library, RL_PATH_SIZE);
     wait_for_the_gpu(&lock);
     bool ran = start_runner(&timed, &no_prefix, kit->runner, error);
     if (ran) finish_runner(&timed);

@@ -16,9 +16,19 @@ bool load_calibration(const problem *task, const rl_device *card, calibration *s
                       rl_error *error);
 bool save_calibration(const problem *task, const rl_device *card, const calibration *measured,
                       rl_error *error);
-// Builds the starter and the solutions, and times them in turn.
+
+// The starter, the pass mark if there is one, and the best solution.
+typedef struct {
+    gpu_build at[MOST_ENTRANTS];
+    int count;
+} calibration_builds;
+
+// Compiles them side by side. Builds that the caller has started go on meanwhile.
+bool build_for_calibration(const gpu_kit *kit, const problem *task, const scratch *work,
+                           calibration_builds *builds, rl_error *error);
+// Times them in turn.
 bool measure_calibration(const gpu_kit *kit, const problem *task, const scratch *work,
-                         calibration *measured, rl_error *error);
+                         const calibration_builds *builds, calibration *measured, rl_error *error);
 
 // Waits until no other check of this user's is timing anything. Close `*lock` afterwards, unless it
 // is negative.

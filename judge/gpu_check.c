@@ -49,20 +49,33 @@ static void find_roofs(const gpu_kit *kit, const char *command_name, const scrat
     card->origin = RL_DATASHEET;
 }
 
-static bool find_gains(const gpu_kit *kit, const char *command_name, const scratch *work,
-                       verdict *result, rl_error *error) {
+typedef struct {
     calibration known;
-    rl_error trouble;
-    bool found = false;
-    bool readable = load_calibration(result->task, &result->device, &known, &found, &trouble);
-    if (!found) {
+    bool found, readable;
+    rl_error damage;
+    calibration_builds builds;
+} gains_search;
+
+// Called while the learner's file compiles, so that a first check waits for one compiler's time.
+static bool look_for_gains(const gpu_kit *kit, const scratch *work, const verdict *result,
+                           gains_search *search, rl_error *error) {
+    search->readable = load_calibration(result->task, &result->device, &search->known,
+                                        &search->found, &search->damage);
+    return search->found || build_for_calibration(kit, result->task, work, &search->builds, error);
+}
+
+static bool settle_gains(const gpu_kit *kit, const char *command_name, const scratch *work,
+                         gains_search *search, verdict *result, rl_error *error) {
+    if (!search->found) {
         fprintf(stderr, "%s: calibrating %s on this card, once ...\n", command_name,
                 result->task->name);
-        if (!measure_calibration(kit, result->task, work, &known, error)) return false;
-        if (!readable || !save_calibration(result->task, &result->device, &known, &trouble))
-            rl_warn(command_name, &trouble);
+        if (!measure_calibration(kit, result->task, work, &search->builds, &search->known, error))
+            return false;
+        if (!search->readable ||
+            !save_calibration(result->task, &result->device, &search->known, &search->damage))
+            rl_warn(command_name, &search->damage);
     }
-    result->calibrated = known.gained;
+    result->calibrated = search->known.gained;
     return true;
 }
 
@@ -99,11 +112,13 @@ static bool check_with(const gpu_kit *kit, const gpu_options *options, const scr
     const problem *task = result->task;
     const bool is_slow_round = task->kind == SLOW_ROUND;
     char baseline[RL_PATH_SIZE];
+    gains_search search;
     if (!(is_slow_round ? exercise_path(task, STARTER_FILE, baseline, error)
                         : solution_path(task, SOLUTION_FILE, baseline, error)) ||
         !start_gpu_build(kit, task, result->source, work, "entry", &builds[1], error) ||
         !start_gpu_build(kit, task, baseline, work, "baseline", &builds[0], error) ||
-        !identify_gpu(kit, work, &result->device, error))
+        !identify_gpu(kit, work, &result->device, error) ||
+        (is_slow_round && !look_for_gains(kit, work, result, &search, error)))
         return false;
     if (!finish_gpu_build(&builds[1], task, work, &result->found, &result->details)) return true;
     if (!finish_kit_build(&builds[0], task, work, error)) return false;
@@ -114,7 +129,7 @@ static bool check_with(const gpu_kit *kit, const gpu_options *options, const scr
     find_roofs(kit, options->command, work, &result->device);
     return run_beside_baseline(kit, options, work, builds, result, error) &&
            (result->found.kind[0] || !is_slow_round ||
-            find_gains(kit, options->command, work, result, error));
+            settle_gains(kit, options->command, work, &search, result, error));
 }
 
 void check_on_gpu(const gpu_kit *kit, const gpu_options *options, const scratch *work,

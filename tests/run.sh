@@ -1,24 +1,47 @@
 #!/usr/bin/env bash
+# Usage: run.sh PROGRAM... [--side-by-side PROGRAM...]
 # Runs test programs (cmocka's or lib.sh's, which both print TAP), and adds up their results.
 # Each gets a scratch folder of its own, and a state folder inside it.
 set -uo pipefail
-passed=0 failed=0 skipped=0
-for program in "$@"; do
+results=$(mktemp -d)
+trap 'rm -rf "$results"' EXIT
+export results
+
+# Leaves a line "passed failed skipped" in $results/counts.
+run_program() {
+    local scratch command=("$1") status skips passes failures
     scratch=$(mktemp -d)
-    case $program in *.sh) command=(bash "$program") ;; *) command=("$program") ;; esac
-    echo "== $program"
+    [[ $1 != *.sh ]] || command=(bash "$1")
+    echo "== $1"
     env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u GPU_ARCH TMPDIR="$scratch" ROOFLINE_HOME="$scratch/state" \
         CMOCKA_MESSAGE_OUTPUT=TAP "${command[@]}" 2>&1 </dev/null | tee "$scratch.log"
-    status=$?
+    status=${PIPESTATUS[0]}
     skips=$(grep -ci '^\(not \)\?ok .*# skip' "$scratch.log")
     passes=$(grep '^ok ' "$scratch.log" | grep -vci '# skip')
     failures=$(grep '^not ok ' "$scratch.log" | grep -vci '# skip')
     if [ "$failures" = 0 ] && { [ "$status" != 0 ] || [ $((passes + skips)) = 0 ]; }; then
-        echo "not ok - $program exited with $status after $passes tests"
+        echo "not ok - $1 exited with $status after $passes tests"
         failures=1
     fi
-    passed=$((passed + passes)) failed=$((failed + failures)) skipped=$((skipped + skips))
+    echo "$passes $failures $skips" >>"$results/counts"
     rm -rf "$scratch" "$scratch.log"
+}
+export -f run_program
+
+programs=$#
+while [ $# -gt 0 ] && [ "$1" != --side-by-side ]; do
+    run_program "$1"
+    shift
 done
-echo "$passed passed, $failed failed$([ "$skipped" = 0 ] || echo ", $skipped skipped")"
-[ "$failed" = 0 ]
+if [ $# -gt 0 ]; then
+    programs=$((programs - 1))
+    # Each one's output is held back until it ends, so that they do not mix.
+    # shellcheck disable=SC2016
+    printf '%s\n' "${@:2}" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I{} \
+        bash -c 'run_program "$0" >"$results/$$"; cat "$results/$$"' {}
+fi
+awk -v programs=$programs '{ passed += $1; failed += $2; skipped += $3 } END {
+    failed += programs - NR
+    printf "%d passed, %d failed%s\n", passed, failed, skipped ? ", " skipped " skipped" : ""
+    exit failed > 0
+}' "$results/counts"

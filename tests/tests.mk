@@ -6,6 +6,9 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*
 TESTED := $(patsubst $(BUILD)/%,$(CHECKED)/%,$(COMMON) $(DRIVER) $(CPU_BACKEND) $(PLACEMENT) \
     $(EXPLAIN) $(JUDGE) $(COURSE) $(DRILLS) $(PROFILES) $(REPORT) $(BUILD)/library/library.o $(BUILD)/cpu/emulator/float16.o)
 RUN_TESTS = BUILD=$(BUILD) BACKEND=$(BACKEND) ARCH=$(ARCH) bash tests/run.sh
+# These measure the CPU, which a busy neighbour would disturb; and these take longest.
+RUN_ALONE := $(BUILD)/tests/cpu tests/programs/measure.sh tests/programs/exercise4.sh
+RUN_FIRST := tests/programs/judge.sh tests/programs/explain.sh tests/programs/make.sh
 
 .PHONY: test-toolchains test-install test-browser fuzz test-packages
 
@@ -42,7 +45,8 @@ $(BUILD)/tests/de_DE.UTF-8: | test-packages
 test: $(UNIT_TESTS) $(addprefix $(BUILD)/tests/,mock_measure nvml/libnvidia-ml.so.1 de_DE.UTF-8) \
         roofline library $(BUILD)/figures cpu/measure_ceilings.exe $(addsuffix /04_place_on_your_cpu.exe,exercises solutions)
 	@LOCPATH=$(abspath $(BUILD)/tests) LD_LIBRARY_PATH=$(abspath $(BUILD)/tests/nvml):$$LD_LIBRARY_PATH \
-	    $(RUN_TESTS) $(UNIT_TESTS) tests/programs/*.sh
+	    $(RUN_TESTS) $(RUN_ALONE) --side-by-side $(RUN_FIRST) \
+	    $(filter-out $(RUN_ALONE) $(RUN_FIRST),$(wildcard tests/programs/*.sh) $(UNIT_TESTS))
 
 test-toolchains:
 	@$(RUN_TESTS) $(or $(ONLY:%=tests/toolchains/%.sh),tests/toolchains/*.sh)

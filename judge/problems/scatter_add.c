@@ -2,7 +2,7 @@
 
 enum { VALUES, INDEX, OUT };
 enum { N, SLOTS };
-enum { MOST_SLOTS = 1 << 18 };
+enum { MOST_SLOTS = 1 << 18, BATCH = 64 };
 
 static void lay_out(const int *sizes, layout *layouts) {
     layouts[VALUES] = (layout){1, sizes[N], -1, 1};
@@ -10,10 +10,17 @@ static void lay_out(const int *sizes, layout *layouts) {
     layouts[OUT] = (layout){.rows = 1, .columns = sizes[SLOTS]};
 }
 
+// The sums outgrow the host's near caches, so a batch's are asked for before any is used.
 static void summarise(instance *call) {
-    running_sum *sums = (running_sum *)call->summary;
-    for (int i = 0; i < call->sizes[N]; i++)
-        add_term(&sums[integer_input(call, INDEX, i)], float_input(call, VALUES, i));
+    running_sum *sums = (running_sum *)call->summary, *batch[BATCH];
+    for (int first = 0; first < call->sizes[N]; first += BATCH) {
+        const int count = call->sizes[N] - first < BATCH ? call->sizes[N] - first : BATCH;
+        for (int i = 0; i < count; i++) {
+            batch[i] = &sums[integer_input(call, INDEX, first + i)];
+            __builtin_prefetch(batch[i]);
+        }
+        for (int i = 0; i < count; i++) add_term(batch[i], float_input(call, VALUES, first + i));
+    }
 }
 
 static void reference(instance *call, stretch where, expectation *expected) {

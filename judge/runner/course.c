@@ -60,14 +60,21 @@ static bool run_shape(course *run, const shape *sized, bool repeat) {
     return right;
 }
 
-// Where even one stretch is dear, a random few of the calls are verified.
+// Verifies a sample, and notes what that took.
 static bool spot_check(course *run, double *reads_a_check) {
-    if (rl_random_unit(draw(run)) * *reads_a_check > 2 * SAMPLE_READS) return true;
     const instance *call = &run->buffers.call;
     const uint64_t before = call->reads + call->summary_reads;
     bool right = verify(run, VERIFY_SAMPLE);
     *reads_a_check = (double)(call->reads + call->summary_reads - before);
     return right;
+}
+
+// Where even one stretch is dear, only every few calls are verified, starting at a random one.
+static bool can_afford_a_check(double reads_a_check, double *saved_up) {
+    *saved_up += 2 * SAMPLE_READS;
+    if (*saved_up < reads_a_check) return false;
+    *saved_up -= reads_a_check;
+    return true;
 }
 
 // The first entrant keeps to the default stream, so its two clocks differ only by the host's delay.
@@ -92,15 +99,18 @@ static bool run_timed(course *run) {
     double samples[MOST_ENTRANTS][2][TIMED_ROUNDS], reads_a_check = 0, unused_ms = 0;
     if (!enter_shape(run, &run->task->timed)) return false;
     for (int entrant = 0; entrant < entrants; entrant++)
-        if (!call_entrant(run, entrant, UNTIMED, &unused_ms) || !verify(run, VERIFY_SAMPLE))
+        if (!call_entrant(run, entrant, UNTIMED, &unused_ms) || !spot_check(run, &reads_a_check))
             return false;
+    double saved_up = rl_random_unit(draw(run)) * reads_a_check;
     for (int turn = 0; turn < 2 * TIMED_ROUNDS; turn++) {
         for (int entrant = 0; entrant < entrants; entrant++)
             if (!call_entrant(run, entrant, turn % 2 ? TIMED_TO_IDLE : TIMED_IN_STREAM,
                               &samples[entrant][turn % 2][turn / 2]))
                 return false;
         bool last = turn == 2 * TIMED_ROUNDS - 1;
-        if (last ? !verify(run, VERIFY_THOROUGHLY) : !spot_check(run, &reads_a_check)) return false;
+        if ((last || can_afford_a_check(reads_a_check, &saved_up)) &&
+            !verify(run, last ? VERIFY_THOROUGHLY : VERIFY_SAMPLE))
+            return false;
     }
     summarize_times(samples, run->job);
     return true;
