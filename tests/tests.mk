@@ -7,8 +7,8 @@ TESTED := $(patsubst $(BUILD)/%,$(CHECKED)/%,$(COMMON) $(DRIVER) $(CPU_BACKEND) 
     $(EXPLAIN) $(JUDGE) $(COURSE) $(DRILLS) $(PROFILES) $(REPORT) $(BUILD)/library/library.o $(BUILD)/cpu/emulator/float16.o)
 RUN_TESTS = BUILD=$(BUILD) BACKEND=$(BACKEND) ARCH=$(ARCH) bash tests/run.sh
 # These measure the CPU, which a busy neighbour would disturb; and these take longest.
-RUN_ALONE := $(BUILD)/tests/cpu tests/programs/measure.sh tests/programs/exercise4.sh
-RUN_FIRST := tests/programs/judge.sh tests/programs/explain.sh tests/programs/make.sh
+RUN_ALONE := $(BUILD)/tests/cpu $(addprefix tests/programs/,measure.sh exercise4.sh make.sh)
+RUN_FIRST := tests/programs/judge.sh tests/programs/explain.sh
 
 .PHONY: test-toolchains test-install test-browser fuzz test-packages
 
