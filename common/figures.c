@@ -30,6 +30,17 @@ rl_short_text rl_figure(double value) {
     return figure;
 }
 
+rl_short_text rl_whole(unsigned long long count) {
+    rl_short_text whole = {""};
+    char digits[24];
+    rl_format(digits, sizeof digits, "%llu", count);
+    for (size_t from = 0, to = 0, length = strlen(digits); from < length; from++) {
+        if (from > 0 && (length - from) % 3 == 0) whole.text[to++] = ',';
+        whole.text[to++] = digits[from];
+    }
+    return whole;
+}
+
 rl_short_text rl_figure_in(double value, const char *unit) {
     static const char *const prefixes[] = {"", "k", "M", "G", "T", "P", "E"};
     size_t step = 0, last = strcmp(unit, "FLOP/s") == 0 ? 4 : RL_COUNT(prefixes) - 1;

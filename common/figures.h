@@ -14,6 +14,8 @@ typedef struct {
 // Three digits, or all the whole ones below a million: 0.167, 64.6, 1365, 65,536, 1.1e12.
 // What is not finite is "-".
 rl_short_text rl_figure(double value);
+// Every digit of a count: 403, 1,363, 10,000,000.
+rl_short_text rl_whole(unsigned long long count);
 // With a decimal prefix: "4 TB/s" from 4e12 and "B/s". FLOP/s stop at tera, as datasheets do.
 rl_short_text rl_figure_in(double value, const char *unit);
 // "136 us", "2.67 ms", "1.5 s".

@@ -176,3 +176,14 @@ char *rl_trim(char *string) {
     while (length > 0 && strchr(blanks, string[length - 1])) string[--length] = '\0';
     return string;
 }
+
+void rl_text_add_row(rl_text *text, const char *label, const char *format, ...) {
+    char prefix[32], value[2 * RL_PATH_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    format_in_c_locale(value, sizeof value, format, arguments);
+    va_end(arguments);
+    rl_make_printable(value);
+    rl_format(prefix, sizeof prefix, "%-12s: ", label);
+    rl_text_add_wrapped(text, prefix, value);
+}

@@ -27,6 +27,8 @@ void rl_text_add_printable(rl_text *text, const char *untrusted);
 // Adds `prefix` and `paragraph`, wrapped to 100 columns and indented under the prefix.
 void rl_text_add_wrapped(rl_text *text, const char *prefix, const char *paragraph);
 void rl_text_add_wrapped_to(rl_text *text, int columns, const char *prefix, const char *paragraph);
+// Adds "label       : " and a wrapped value, made printable.
+void rl_text_add_row(rl_text *text, const char *label, const char *format, ...) RL_PRINTF(3, 4);
 const char *rl_text_string(const rl_text *text);
 void rl_text_free(rl_text *text);
 

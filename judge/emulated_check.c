@@ -3,6 +3,7 @@
 #include "../common/files.h"
 #include "../explain/build.h"
 #include "../explain/report.h"
+#include "../explain/tool_output.h"
 #include "entry.h"
 #include "supervise.h"
 
@@ -111,7 +112,7 @@ static bool run_built(wave_run *run, const char *program, const report_context *
     run->job = *started.job;
     unmap_job(started.job);
     rl_text printed = RL_EMPTY_TEXT;
-    add_runner_output(&started, &printed);
+    add_logged_output(started.log, &printed);
     if (strstr(rl_text_string(&printed), TRACE_WRITE_FAILURE))
         set_fault(&run->job.found, MACHINE_FAULT, "cannot write %s: is the disk full?", trace_path);
     keep_text(&printed, run->printed, sizeof run->printed);

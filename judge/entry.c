@@ -2,13 +2,12 @@
 
 #include "../common/files.h"
 #include "../explain/build.h"
+#include "../explain/tool_output.h"
 #include "runner/platform.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-enum { MOST_COMPILER_LINES = 30 };
 
 bool check_entrant(const char *source, rl_error *error) {
     char whole[RL_PATH_SIZE];
@@ -46,15 +45,6 @@ bool write_entry(const problem *task, const char *source, const scratch *work, c
     return written;
 }
 
-static const char *error_in(const char *line) {
-    static const char *const markers[] = {"error: ", "undefined reference to ", "error #"};
-    for (size_t i = 0; i < RL_COUNT(markers); i++) {
-        const char *found = strstr(line, markers[i]);
-        if (found) return i == 0 ? found + strlen(markers[0]) : found;
-    }
-    return NULL;
-}
-
 static void name_build_fault(const problem *task, const char *message, fault *found) {
     bool about_solve = strstr(message, "`solve'") || strstr(message, "symbol: solve");
     bool conflicts = strstr(message, "solve") &&
@@ -74,17 +64,7 @@ static void name_build_fault(const problem *task, const char *message, fault *fo
 
 void describe_build_failure(const problem *task, const char *output, const scratch *work,
                             fault *found, rl_text *details) {
-    char *copy = strdup(output), *rest = NULL, message[512] = "";
-    int shown = 0;
-    for (char *line = copy ? strtok_r(copy, "\n", &rest) : NULL; line;
-         line = strtok_r(NULL, "\n", &rest)) {
-        if (!message[0] && error_in(line)) rl_format(message, sizeof message, "%s", error_in(line));
-        bool is_ours = strstr(line, work->folder) && strstr(line, "In file included from");
-        if (is_ours || shown++ >= MOST_COMPILER_LINES) continue;
-        for (char *tab = strpbrk(line, "\t\r"); tab; tab = strpbrk(tab, "\t\r")) *tab = ' ';
-        rl_text_add_printable(details, rl_short_path(line));
-        rl_text_add(details, "\n");
-    }
-    free(copy);
-    name_build_fault(task, message[0] ? message : "the compiler gave no reason", found);
+    rl_error first;
+    read_compiler_output(output, work, &first, details);
+    name_build_fault(task, first.message, found);
 }

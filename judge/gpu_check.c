@@ -5,6 +5,7 @@
 #include "../common/devices.h"
 #include "../common/files.h"
 #include "../common/program.h"
+#include "../explain/tool_output.h"
 #include "calibration.h"
 #include "catalog.h"
 #include "sanitizer.h"
@@ -99,7 +100,7 @@ static bool run_beside_baseline(const gpu_kit *kit, const gpu_options *options, 
                       job->found.why.message);
     if (ran) {
         take_fault(job, result);
-        add_runner_output(&run, &result->printed);
+        add_logged_output(run.log, &result->printed);
         result->baseline = job->timings[0];
         result->own = job->timings[1];
     }

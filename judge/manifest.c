@@ -49,11 +49,15 @@ static bool problem_matches(const problem *task, rl_text *digests, rl_error *cha
     return matches_manifest(manifest, digests, change);
 }
 
-bool judge_is_unchanged(rl_error *change) {
+bool kit_matches(const char *manifest, rl_error *change) {
     rl_text digests = RL_EMPTY_TEXT;
-    bool same = matches_manifest("judge/judge.sha256", &digests, change);
+    bool same = matches_manifest(manifest, &digests, change);
     rl_text_free(&digests);
     return same;
+}
+
+bool judge_is_unchanged(rl_error *change) {
+    return kit_matches("judge/judge.sha256", change);
 }
 
 bool problem_is_unchanged(const problem *task, rl_error *change) {

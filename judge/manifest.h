@@ -5,6 +5,7 @@
 #include "problem.h"
 
 // False, with the first file that differs, if any does.
+bool kit_matches(const char *manifest, rl_error *change);
 bool judge_is_unchanged(rl_error *change);
 bool problem_is_unchanged(const problem *task, rl_error *change);
 

@@ -1,6 +1,7 @@
 #include "sanitizer.h"
 
 #include "../common/files.h"
+#include "../explain/tool_output.h"
 
 #include <string.h>
 
@@ -37,7 +38,7 @@ static bool run_tool(const gpu_kit *kit, const char *tool, const char *library, 
             result->found = (fault){.kind = ""};
             result->faulty_call = 0;
             set_fault(&result->found, "sanitizer", "compute-sanitizer's %s found an error", tool);
-            add_runner_output(&run, &result->details);
+            add_logged_output(run.log, &result->details);
         } else {
             take_fault(job, result);
         }

@@ -3,13 +3,12 @@
 #include "../common/clock.h"
 
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 // A runner times each call itself. This is for one that has lost its alarm.
-enum { LIMITS_A_RUN = 6, LEAST_RUN_LIMIT_S = 60, MOST_OUTPUT_LINES = 20 };
+enum { LIMITS_A_RUN = 6, LEAST_RUN_LIMIT_S = 60 };
 
 bool prepare_runner(const problem *task, unsigned steps, int time_limit_s, const scratch *work,
                     const char *name, runner *prepared, rl_error *error) {
@@ -57,18 +56,4 @@ process_end finish_runner(runner *run) {
         set_fault(found, "exited", "it ended the process, with status %d: solve must return",
                   end.exit_code);
     return end;
-}
-
-void add_runner_output(const runner *run, rl_text *text) {
-    FILE *log = fopen(run->log, "r");
-    char line[512];
-    for (int shown = 0; log && shown <= MOST_OUTPUT_LINES && fgets(line, sizeof line, log);
-         shown++) {
-        line[strcspn(line, "\r\n")] = '\0';
-        for (char *tab = strchr(line, '\t'); tab; tab = strchr(tab, '\t')) *tab = ' ';
-        rl_text_add(text, "| ");
-        rl_text_add_printable(text, shown < MOST_OUTPUT_LINES ? line : "...");
-        rl_text_add(text, "\n");
-    }
-    if (log) fclose(log);
 }

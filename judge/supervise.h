@@ -19,7 +19,5 @@ bool prepare_runner(const problem *task, unsigned steps, int time_limit_s, const
 bool start_runner(runner *run, const command *prefix, const char *program, rl_error *error);
 // Afterwards the job has either finished without a fault, or has one that says why not.
 process_end finish_runner(runner *run);
-// The start of what the runner's process printed, safe to show.
-void add_runner_output(const runner *run, rl_text *text);
 
 #endif

@@ -14,19 +14,9 @@
 
 // Wraps and frees `value`.
 static void add_row(rl_text *text, const char *label, rl_text *value) {
-    char prefix[32];
-    rl_format(prefix, sizeof prefix, "%-12s: ", label);
-    if (value->data) rl_make_printable(value->data);
-    rl_text_add_wrapped(text, prefix, rl_text_string(value));
+    rl_text_add_row(text, label, "%s", rl_text_string(value));
     rl_text_free(value);
 }
-
-#define ADD_ROW(text, label, ...)                                                                  \
-    do {                                                                                           \
-        rl_text value_ = RL_EMPTY_TEXT;                                                            \
-        rl_text_add(&value_, __VA_ARGS__);                                                         \
-        add_row(text, label, &value_);                                                             \
-    } while (0)
 
 static bool is(const verdict *result, const char *outcome) {
     return strcmp(result->outcome, outcome) == 0;
@@ -34,16 +24,16 @@ static bool is(const verdict *result, const char *outcome) {
 
 static void add_heading(const verdict *result, const verdict_standing *standing, rl_text *text) {
     rl_text value = RL_EMPTY_TEXT;
-    ADD_ROW(text, "problem", "%s, %s", result->task->name,
-            standing->is_starter ? "the kit's starter" : rl_short_path(result->source));
+    rl_text_add_row(text, "problem", "%s, %s", result->task->name,
+                    standing->is_starter ? "the kit's starter" : rl_short_path(result->source));
     if (result->on_gpu)
         rl_device_title(&result->device, &value);
     else
         rl_text_add(&value, "the emulator, with waves of 32 and of 64 lanes");
     add_row(text, "run on", &value);
     if (standing->change.message[0])
-        ADD_ROW(text, "MODIFIED KIT", "%s, so this result is not recorded",
-                standing->change.message);
+        rl_text_add_row(text, "MODIFIED KIT", "%s, so this result is not recorded",
+                        standing->change.message);
 }
 
 static void add_mismatches(const verdict *result, rl_text *text) {
@@ -83,18 +73,20 @@ static void add_fault(const verdict *result, rl_text *text) {
 static void add_roofline(const verdict *result, rl_text *text) {
     const rl_placement *at = &result->placement;
     if (!result->placed) {
-        ADD_ROW(text, "roofline", "this card's roofs are not known: run `roofline measure`");
+        rl_text_add_row(text, "roofline",
+                        "this card's roofs are not known: run `roofline measure`");
         return;
     }
     bool memory = at->verdict == RL_MEMORY_BOUND;
-    ADD_ROW(text, "roofline", "%.3g FLOP/byte against a ridge of %.3g: %s, with a floor of %.4g ms",
-            at->intensity, at->ridge, rl_verdict_name(at->verdict), at->floor_ms);
+    rl_text_add_row(text, "roofline",
+                    "%.3g FLOP/byte against a ridge of %.3g: %s, with a floor of %.4g ms",
+                    at->intensity, at->ridge, rl_verdict_name(at->verdict), at->floor_ms);
     if (!(result->own.ms > 0)) return;
-    ADD_ROW(text, "of the roof", "%.1f%%: %.0f of %.0f %s (%s, %s)", at->percent_of_roof,
-            memory ? rl_giga_rate(result->kernel.bytes, result->own.ms) : at->gflops,
-            memory ? at->bandwidth_gbs : at->peak_gflops, memory ? "GB/s" : "GFLOP/s",
-            rl_roof_name(memory ? at->traffic : result->kernel.precision),
-            rl_origin_name(result->device.origin));
+    rl_text_add_row(text, "of the roof", "%.1f%%: %.0f of %.0f %s (%s, %s)", at->percent_of_roof,
+                    memory ? rl_giga_rate(result->kernel.bytes, result->own.ms) : at->gflops,
+                    memory ? at->bandwidth_gbs : at->peak_gflops, memory ? "GB/s" : "GFLOP/s",
+                    rl_roof_name(memory ? at->traffic : result->kernel.precision),
+                    rl_origin_name(result->device.origin));
 }
 
 static void add_speed(const verdict *result, rl_text *text) {
@@ -104,8 +96,8 @@ static void add_speed(const verdict *result, rl_text *text) {
                 baseline_name(result->task));
     add_row(text, "timed at", &value);
     if (result->own.ms > 0) {
-        ADD_ROW(text, "time", "%.4g ms, against %s's %.4g ms", result->own.ms,
-                baseline_name(result->task), result->baseline.ms);
+        rl_text_add_row(text, "time", "%.4g ms, against %s's %.4g ms", result->own.ms,
+                        baseline_name(result->task), result->baseline.ms);
         rl_text_add(&value, "%.2fx; ", result->speedup);
         if (!result->counted) rl_text_add(&value, "%.2fx passes, and ", result->target_speedup);
         rl_text_add(&value, "%.2fx is at the roof", result->roof_speedup);
@@ -113,17 +105,17 @@ static void add_speed(const verdict *result, rl_text *text) {
     }
     add_roofline(result, text);
     if (result->counted)
-        ADD_ROW(text, "note",
-                "The flaw hardly shows on this card, where our own fix gains only "
-                "%.2fx, so the emulator's counts decide.",
-                result->calibrated.mark);
+        rl_text_add_row(text, "note",
+                        "The flaw hardly shows on this card, where our own fix gains only "
+                        "%.2fx, so the emulator's counts decide.",
+                        result->calibrated.mark);
     if (result->own.off_stream)
-        ADD_ROW(text, "note",
-                "Work went on outside the default stream, or solve waited on the "
-                "host, so it was timed until the whole GPU was idle.");
+        rl_text_add_row(text, "note",
+                        "Work went on outside the default stream, or solve waited on the "
+                        "host, so it was timed until the whole GPU was idle.");
     if (result->own.spread_percent > NOISY_SPREAD_PERCENT)
-        ADD_ROW(text, "note", "The calls' times spread by %.0f%%: is the GPU shared?",
-                result->own.spread_percent);
+        rl_text_add_row(text, "note", "The calls' times spread by %.0f%%: is the GPU shared?",
+                        result->own.spread_percent);
 }
 
 static void add_counts(const verdict *result, const verdict_standing *standing, rl_text *text) {
@@ -155,41 +147,44 @@ static const char *wrong_answer_advice(const verdict *result) {
 static void add_next(const verdict *result, const verdict_standing *standing, rl_text *text) {
     const char *name = result->task->name;
     if (standing->is_starter)
-        ADD_ROW(text, "next", "`roofline start %s` gives you a copy to work on.", name);
+        rl_text_add_row(text, "next", "`roofline start %s` gives you a copy to work on.", name);
     else if (is(result, "wrong_answer") && result->task->kind == FROM_BLANK &&
              result->faulty_call == 1 && result->found.mismatches[0].never_written &&
              isnan(standing->predicted_intensity))
-        ADD_ROW(text, "next",
-                "Predict its intensity with `roofline guess %s`. Then write a kernel whose grid "
-                "covers the whole output.",
-                name);
+        rl_text_add_row(
+            text, "next",
+            "Predict its intensity with `roofline guess %s`. Then write a kernel whose grid "
+            "covers the whole output.",
+            name);
     else if (is(result, "wrong_answer"))
-        ADD_ROW(text, "next", "%s", wrong_answer_advice(result));
+        rl_text_add_row(text, "next", "%s", wrong_answer_advice(result));
     else if (result->on_gpu && (is(result, "gpu_fault") || is(result, "out_of_bounds")))
-        ADD_ROW(text, "next", "`roofline check %s --emulate` can name the line.", name);
+        rl_text_add_row(text, "next", "`roofline check %s --emulate` can name the line.", name);
     else if (!result->correct || is(result, "under_floor") || is(result, "not_on_the_gpu"))
         return;
     else if (!result->passed && result->placed && result->speedup > CLEAR_GAIN)
-        ADD_ROW(text, "next", "That helped. %s `roofline hint %s` says more.",
-                result->placement.lever, name);
+        rl_text_add_row(text, "next", "That helped. %s `roofline hint %s` says more.",
+                        result->placement.lever, name);
     else if (!result->passed && !standing->knows_bottleneck && result->task->kind == SLOW_ROUND)
-        ADD_ROW(
+        rl_text_add_row(
             text, "next",
             "Name the bottleneck with `roofline guess %s`. Then `roofline explain %s` shows the "
             "counts, and `roofline hint %s` helps.",
             name, name, name);
     else if (!result->passed)
-        ADD_ROW(text, "next",
-                "`roofline explain %s` shows the counts, and `roofline hint %s` helps.", name,
-                name);
+        rl_text_add_row(text, "next",
+                        "`roofline explain %s` shows the counts, and `roofline hint %s` helps.",
+                        name, name);
     else if (result->on_gpu && !result->at_the_roof && result->placed)
-        ADD_ROW(text, "next", "There is more to gain. %s `roofline solution %s` shows ours.",
-                result->placement.lever, name);
+        rl_text_add_row(text, "next",
+                        "There is more to gain. %s `roofline solution %s` shows ours.",
+                        result->placement.lever, name);
     else
-        ADD_ROW(text, "next",
-                "`roofline solution %s` has the write-up, and how to say it in an interview. "
-                "`roofline` shows what comes next.",
-                name);
+        rl_text_add_row(
+            text, "next",
+            "`roofline solution %s` has the write-up, and how to say it in an interview. "
+            "`roofline` shows what comes next.",
+            name);
 }
 
 void verdict_to_text(const verdict *result, const verdict_standing *standing, rl_text *text) {
@@ -197,16 +192,16 @@ void verdict_to_text(const verdict *result, const verdict_standing *standing, rl
     if (!result->correct) {
         add_fault(result, text);
     } else {
-        ADD_ROW(text, "answers", "right at all %d shapes%s",
-                case_count(result->task) + 1 + result->on_gpu,
-                result->counted     ? "; no race or stray access was seen"
-                : result->sanitized ? "; compute-sanitizer found nothing"
-                                    : "");
+        rl_text_add_row(text, "answers", "right at all %d shapes%s",
+                        case_count(result->task) + 1 + result->on_gpu,
+                        result->counted     ? "; no race or stray access was seen"
+                        : result->sanitized ? "; compute-sanitizer found nothing"
+                                            : "");
         if (result->task->kind == FROM_BLANK) add_counts(result, standing, text);
         if (result->on_gpu)
             add_speed(result, text);
         else
-            ADD_ROW(text, "speed", "not measured, as no GPU was used: the counts decide");
+            rl_text_add_row(text, "speed", "not measured, as no GPU was used: the counts decide");
     }
     const char *word = result->at_the_roof ? "PASSED, at the roof"
                        : result->passed    ? "PASSED"
