@@ -35,7 +35,7 @@ DEMO_KERNELS := $(BUILD)/demo.csv $(if $(filter cpu,$(BACKEND)),--device cpu)
 # Listed first, so that a missing toolkit stops the build before it starts.
 GPU_FIRST := $(if $(filter-out cpu,$(BACKEND)),$(GPU_STAMP))
 
-include mk/judge.mk mk/library.mk
+include mk/judge.mk mk/vliw.mk mk/library.mk
 
 .PHONY: help all exercises figures demo run setup test test-gpu bench lint install uninstall dist clean FORCE
 
@@ -108,8 +108,9 @@ $(BUILD)/%.o: %.c $(HOST_STAMP)
 
 link_host = $(call show,LINK) $(CC) $(CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(1) -lm -o $@
 
-roofline: $(CLI) $(COURSE) $(DRILLS) $(PROFILES) $(REPORT) $(JUDGE) $(EXPLAIN) $(COMMON) $(EMULATOR) $(EMULATED_RUNNER)
-	$(call link_host,-ldl)
+roofline: $(CLI) $(COURSE) $(DRILLS) $(PROFILES) $(REPORT) $(JUDGE) $(VLIW) $(EXPLAIN) $(COMMON) \
+        $(EMULATOR) $(EMULATED_RUNNER)
+	$(call link_host,$(JANSSON) -ldl)
 
 # Emulated programs link this. It takes from common/ only what unity.h leaves out, because a
 # program's own, instrumented copy of a function would replace it.

@@ -1,5 +1,5 @@
 # The speed targets. The GPU's are set for Hopper; elsewhere they are left out.
-# ONLY names some of gpu, track, written, cpu, emulator, drills and files.
+# ONLY names some of gpu, track, written, cpu, emulator, drills, files and vliw.
 
 BENCH_GPU := $(if $(filter sm_90,$(ARCH)),bench/gpu_peers.exe cuda/measure_ceilings.exe \
     solutions/03_place_your_kernel.exe $(GPU_RUNNER))
@@ -7,5 +7,8 @@ BENCH_GPU := $(if $(filter sm_90,$(ARCH)),bench/gpu_peers.exe cuda/measure_ceili
 bench/gpu_peers.exe: $(BUILD)/bench/gpu_peers.gpu.o $(DRIVER) $(COMMON)
 	$(call link_gpu,-lcublasLt)
 
-bench: roofline cpu/measure_ceilings.exe $(BENCH_GPU)
-	@bash bench/run.sh $(or $(ONLY),$(if $(BENCH_GPU),gpu track written) cpu emulator drills files)
+bench/vliw_speed.exe: $(BUILD)/bench/vliw_speed.o $(VLIW) $(JUDGE) $(EXPLAIN) $(COMMON)
+	$(call link_host,$(JANSSON) -ldl)
+
+bench: roofline cpu/measure_ceilings.exe bench/vliw_speed.exe $(BENCH_GPU)
+	@bash bench/run.sh $(or $(ONLY),$(if $(BENCH_GPU),gpu track written) cpu emulator drills files vliw)

@@ -2,8 +2,8 @@
 #include "../common/device_view.h"
 #include "../common/json.h"
 #include "../common/program.h"
+#include "../course/lessons.h"
 #include "../judge/calibration.h"
-#include "../judge/catalog.h"
 #include "commands.h"
 
 #include <math.h>
@@ -81,16 +81,17 @@ int command_calibrate(int argc, char **argv) {
     int exit_code = RL_EXIT_OK;
     if (!rl_parse_arguments(&program, argc, argv, &exit_code)) return exit_code;
 
-    const problem *only = NULL;
+    const lesson *named = NULL;
     gpu_kit kit;
     scratch work;
     rl_text text = RL_EMPTY_TEXT;
     rl_error error;
-    if (name && !find_problem(name, &only, &error))
+    if (name && !find_lesson(name, &named, &error))
         return rl_report(PROGRAM, &error, RL_EXIT_USAGE);
-    if (only && only->kind != SLOW_ROUND) {
-        rl_set_error(&error, "%s needs no calibration: every check times our solution beside yours",
-                     only->name);
+    const problem *only = named ? named->kernel : NULL;
+    if (named && !(only && only->kind == SLOW_ROUND)) {
+        rl_set_error(&error, "%s needs no calibration: %s", named->name,
+                     only ? "every check times our solution beside yours" : "its cycles are exact");
         return rl_report(PROGRAM, &error, RL_EXIT_USAGE);
     }
     if (!find_gpu_kit(&kit))

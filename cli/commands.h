@@ -12,6 +12,7 @@ int command_watch(int argc, char **argv);
 int command_hint(int argc, char **argv);
 int command_solution(int argc, char **argv);
 int command_reset(int argc, char **argv);
+int command_vliw(int argc, char **argv);
 int command_measure(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_place(int argc, char **argv);

@@ -4,8 +4,8 @@
 #include "../common/number.h"
 #include "../common/program.h"
 #include "../course/choice.h"
-#include "../judge/catalog.h"
 #include "../judge/explain_problem.h"
+#include "../vliw/commands.h"
 #include "commands.h"
 
 #include <string.h>
@@ -45,9 +45,11 @@ static bool means_a_problem(const char *typed) {
     rl_text text = RL_EMPTY_TEXT;
     rl_error unreadable;
     bool is_problems = rl_read_file(typed, MOST_PROBLEM_BYTES, &text, &unreadable)
-                           ? problem_of_file(typed) && strstr(rl_text_string(&text), "solve") &&
+                           ? lesson_of_file(typed) &&
+                                 (strstr(rl_text_string(&text), "solve") ||
+                                  strstr(rl_text_string(&text), "build_kernel")) &&
                                  !strstr(rl_text_string(&text), " main")
-                           : problem_named(typed) != NULL;
+                           : lesson_named(typed) != NULL;
     rl_text_free(&text);
     return is_problems;
 }
@@ -60,7 +62,13 @@ static int explain_chosen_problem(emulation job, const char *file) {
                    RL_FAIL(&error, "name a CUDA or HIP file, or a problem: see --help"));
     if (!usable) return rl_report(job.command, &error, RL_EXIT_USAGE);
     job.source = chosen.source;
-    return explain_problem(chosen.task, &job);
+    if (chosen.task->kernel) return explain_problem(chosen.task->kernel, &job);
+    vliw_request request = vliw_usual_request(job.command, chosen.task->workload);
+    request.file = chosen.source;
+    request.is_starter = chosen.is_starter;
+    request.json = job.json;
+    request.only_explains = true;
+    return vliw_check_source(&request);
 }
 
 static int run_command(bool counted, int argc, char **argv) {

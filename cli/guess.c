@@ -80,7 +80,7 @@ int command_guess(int argc, char **argv) {
     int exit_code = RL_EXIT_OK;
     if (!rl_parse_arguments(&program, argc, argv, &exit_code)) return exit_code;
 
-    const problem *task = NULL;
+    const lesson *chosen = NULL;
     finding_kind guessed = FINDING_KINDS;
     rl_text typed = RL_EMPTY_TEXT, text = RL_EMPTY_TEXT;
     rl_error error;
@@ -88,7 +88,11 @@ int command_guess(int argc, char **argv) {
     bool named = words[0] && !starts_a_guess(words);
     for (int i = named; i < MOST_WORDS && words[i]; i++)
         rl_text_add(&typed, "%s%s", typed.length ? " " : "", words[i]);
-    bool found = problem_from_name(named ? words[0] : NULL, OR_IN_HAND, &task, &error);
+    bool found = problem_from_name(named ? words[0] : NULL, OR_IN_HAND, &chosen, &error) &&
+                 (chosen->kernel ||
+                  RL_FAIL(&error, "%s has no guess: `roofline check %s` shows what binds it",
+                          chosen->name, chosen->name));
+    const problem *task = found ? chosen->kernel : NULL;
     if (found && task->kind == FROM_BLANK) {
         exit_code = grade_prediction(PROGRAM, task, rl_text_string(&typed), json);
         rl_text_free(&typed);
@@ -100,7 +104,7 @@ int command_guess(int argc, char **argv) {
     if (!understood) return rl_report(PROGRAM, &error, RL_EXIT_USAGE);
 
     bool right = is_same_bottleneck(guessed, task->bottleneck);
-    if (right && !note_bottleneck_named(task, &error)) rl_warn(PROGRAM, &error);
+    if (right && !note_bottleneck_named(chosen, &error)) rl_warn(PROGRAM, &error);
     answer(task, guessed, right, json, &text);
     return rl_print_result(PROGRAM, &text, right ? RL_EXIT_OK : RL_EXIT_FAILED);
 }

@@ -13,7 +13,7 @@ static const char help[] =
     "Shows the hints that you have seen, and one more. There are three, and\n"
     "each goes further. The default is the problem that you saved last.\n";
 
-static void show_hints(const problem *task, const rl_text *hints, int seen, bool json,
+static void show_hints(const lesson *task, const rl_text *hints, int seen, bool json,
                        rl_text *text) {
     if (json) {
         rl_json_open(text, NULL, '{');
@@ -28,12 +28,17 @@ static void show_hints(const problem *task, const rl_text *hints, int seen, bool
     for (int i = 0; i < seen; i++)
         rl_text_add(text, "%s%s, hint %d of %d\n%s\n", i ? "\n" : "", task->name, i + 1, MOST_HINTS,
                     rl_text_string(&hints[i]));
-    if (seen == MOST_HINTS)
+    if (seen == MOST_HINTS && task->workload == &vliw_tree_walk)
+        rl_text_add(text,
+                    "\nThat was the last. `roofline solution %s` shows these at work on another "
+                    "workload.\n",
+                    vliw_lookup.problem);
+    else if (seen == MOST_HINTS)
         rl_text_add(text, "\nThat was the last. `roofline solution %s` shows ours.\n", task->name);
 }
 
 int command_hint(int argc, char **argv) {
-    const problem *task = NULL;
+    const lesson *task = NULL;
     bool json = false;
     int exit_code = RL_EXIT_OK, seen = 0;
     if (!read_problem_arguments(PROGRAM, help, OR_IN_HAND, argc, argv, &task, &json, &exit_code))

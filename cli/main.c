@@ -39,6 +39,7 @@ static const struct {
     {NULL, "hint", command_hint, "one more hint"},
     {NULL, "solution", command_solution, "our answer, with its write-up"},
     {NULL, "reset", command_reset, "put the starter back, and keep a backup"},
+    {"The VLIW drill", "vliw", command_vliw, "cut the cycles of a program for a simulated machine"},
     {"This machine", "calibrate", command_calibrate, "measure this GPU's speed targets afresh"},
     {NULL, "doctor", command_doctor, "try the toolchain and the driver, and say what to mend"},
 };

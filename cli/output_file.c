@@ -5,21 +5,14 @@
 
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
 
 bool may_write_to(const char *path, const char *suffix, const kernel_arguments *typed,
                   rl_error *error) {
     const char *slash = strrchr(path, '/'), *dot = strrchr(slash ? slash : path, '.');
-    bool is_input = is_same_file(path, typed->words[0]);
+    bool is_input = rl_same_file(path, typed->words[0]);
     for (const char *const *device = typed->devices; device < typed->devices + RL_MOST_DEVICES;
          device++)
-        is_input |= is_same_file(path, *device);
+        is_input |= rl_same_file(path, *device);
     if (is_input) return RL_FAIL(error, "%s is an input: name another file after -o", path);
     if (typed->json && strcmp(path, "-") == 0)
         return RL_FAIL(error, "give --json or -o -, not both");

@@ -3,14 +3,14 @@
 #include "../common/program.h"
 #include "../common/progress.h"
 
-bool problem_from_name(const char *name, when_unnamed otherwise, const problem **task,
+bool problem_from_name(const char *name, when_unnamed otherwise, const lesson **task,
                        rl_error *error) {
     if (!name && otherwise == NAME_NEEDED)
         return RL_FAIL(error, "name the problem: `roofline list` has the names");
     if (!name && otherwise == OR_NEXT) {
         rl_records progress;
         if (!rl_progress_read(&progress, error)) return false;
-        *task = problem_to_resume(&progress);
+        *task = problem_to_resume(&progress, WHOLE_COURSE);
         rl_records_free(&progress);
         return *task || RL_FAIL(error, "every problem is solved: name one to go back to it");
     }
@@ -21,7 +21,7 @@ bool problem_from_name(const char *name, when_unnamed otherwise, const problem *
 }
 
 bool read_problem_arguments(const char *program, const char *help, when_unnamed otherwise, int argc,
-                            char **argv, const problem **task, bool *json, int *exit_code) {
+                            char **argv, const lesson **task, bool *json, int *exit_code) {
     const char *name = NULL;
     const rl_option options[] = {{NULL, NULL, &name}, {"--json", json, NULL}};
     const rl_program described = {program, help, options, RL_COUNT(options)};

@@ -12,9 +12,9 @@ typedef enum {
 
 // As rl_parse_arguments: false means stop with `*exit_code`.
 bool read_problem_arguments(const char *program, const char *help, when_unnamed otherwise, int argc,
-                            char **argv, const problem **task, bool *json, int *exit_code);
+                            char **argv, const lesson **task, bool *json, int *exit_code);
 // The problem of that name; for NULL, as `otherwise` says.
-bool problem_from_name(const char *name, when_unnamed otherwise, const problem **task,
+bool problem_from_name(const char *name, when_unnamed otherwise, const lesson **task,
                        rl_error *error);
 
 #endif

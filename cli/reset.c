@@ -15,7 +15,7 @@ static const char help[] =
     "folder. Your progress stays.\n";
 
 int command_reset(int argc, char **argv) {
-    const problem *task = NULL;
+    const lesson *task = NULL;
     bool json = false;
     int exit_code = RL_EXIT_OK;
     if (!read_problem_arguments(PROGRAM, help, NAME_NEEDED, argc, argv, &task, &json, &exit_code))

@@ -17,7 +17,7 @@ static const char help[] =
     "unsolved problem.\n";
 
 int command_start(int argc, char **argv) {
-    const problem *task = NULL;
+    const lesson *task = NULL;
     bool json = false, existed = false;
     int exit_code = RL_EXIT_OK;
     if (!read_problem_arguments(PROGRAM, help, OR_NEXT, argc, argv, &task, &json, &exit_code))
@@ -41,11 +41,12 @@ int command_start(int argc, char **argv) {
     } else {
         rl_text_add(&text, "%s\nyour file   : ", rl_text_string(&statement));
         rl_text_add_printable(&text, rl_short_path(path));
-        rl_text_add(&text,
-                    "%s\nnext        : %s `roofline guess %s`, then edit it under "
-                    "`roofline watch %s`\n",
-                    existed ? " (as you left it; `roofline reset` starts afresh)" : "",
-                    task->kind == SLOW_ROUND ? "read it," : "predict with", task->name, task->name);
+        rl_text_add(&text, "%s\nnext        : ",
+                    existed ? " (as you left it; `roofline reset` starts afresh)" : "");
+        if (task->kernel)
+            rl_text_add(&text, "%s `roofline guess %s`, then ",
+                        task->kernel->kind == SLOW_ROUND ? "read it," : "predict with", task->name);
+        rl_text_add(&text, "edit it under `roofline watch %s`\n", task->name);
     }
     rl_text_free(&statement);
     return rl_print_result(PROGRAM, &text, RL_EXIT_OK);

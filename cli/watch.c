@@ -8,11 +8,11 @@
 #define PROGRAM "roofline watch"
 
 static const char help[] =
-    "usage: roofline watch [NAME] [--file F] [--emulate] [--json]\n"
+    "usage: roofline watch [NAME] [--file F] [--emulate] [--trace OUT] [--dev] [--json]\n"
     "\n"
     "Starts a problem if need be, and checks it whenever you save. The default is the next "
     "unsolved\n"
-    "problem. With --json each result is one line.\n"
+    "problem. With --json each result is one line. --trace and --dev are for the VLIW drill.\n"
     "\n"
     "  h  a hint              e  explain your file      g  guess the bottleneck\n"
     "  s  the statement       c  check now              n  the next problem        q  quit\n";
@@ -23,6 +23,8 @@ int command_watch(int argc, char **argv) {
     const rl_option options[] = {{NULL, NULL, &name},
                                  {"--file", NULL, &request.file},
                                  {"--emulate", &request.emulate, NULL},
+                                 {"--trace", NULL, &request.trace},
+                                 {"--dev", &request.develops, NULL},
                                  {"--json", &request.json, NULL}};
     const rl_program program = {PROGRAM, help, options, RL_COUNT(options)};
     int exit_code = RL_EXIT_OK;
@@ -30,10 +32,13 @@ int command_watch(int argc, char **argv) {
 
     problem_choice chosen;
     rl_error error;
-    if (name && !request.file && rl_path_exists(name) && problem_of_file(name)) request.file = name;
+    if (name && !request.file && rl_path_exists(name) && lesson_of_file(name)) request.file = name;
     bool found = request.file ? choose_problem(name == request.file ? NULL : name, request.file,
                                                &chosen, &error)
                               : problem_from_name(name, OR_NEXT, &chosen.task, &error);
+    if (found && chosen.task->kernel && (request.trace || request.develops))
+        found = RL_FAIL(&error, "--trace and --dev are for the VLIW drill, not for %s",
+                        chosen.task->name);
     if (!found) return rl_report(PROGRAM, &error, RL_EXIT_USAGE);
     request.task = chosen.task;
     return watch_problem(&request);

@@ -143,6 +143,12 @@ bool rl_lock_beside(const char *path, int *descriptor, rl_error *error) {
     return RL_FAIL(error, "interrupted while waiting for %s", lock);
 }
 
+bool rl_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return b && stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool rl_make_parent_folders(const char *path, rl_error *error) {
     char folder[RL_PATH_SIZE];
     if (!rl_format(folder, sizeof folder, "%s", path))

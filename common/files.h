@@ -25,6 +25,8 @@ bool rl_lock_beside(const char *path, int *descriptor, rl_error *error);
 // mkdir -p for the folder that holds `path`.
 bool rl_make_parent_folders(const char *path, rl_error *error);
 bool rl_path_exists(const char *path);
+// By whatever names. `b` may be NULL.
+bool rl_same_file(const char *a, const char *b);
 
 // $ROOFLINE_HOME, else $XDG_STATE_HOME/roofline, else ~/.local/state/roofline; then `inside`.
 bool rl_state_path(const char *inside, char path[RL_PATH_SIZE], rl_error *error);

@@ -3,27 +3,31 @@
 #include "../common/file_version.h"
 #include "../common/files.h"
 #include "../common/progress.h"
-#include "../judge/catalog.h"
 #include "workspace.h"
 
 #include <string.h>
 
-const problem *problem_of_file(const char *path) {
+const lesson *lesson_of_file(const char *path) {
     const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
     char stem[96];
     rl_format(stem, sizeof stem, "%.*s", (int)strcspn(file, "."), file);
-    return strchr(file, '.') ? problem_named(stem) : NULL;
+    return strchr(file, '.') ? lesson_named(stem) : NULL;
+}
+
+bool is_in_part(const lesson *task, course_part part) {
+    return part == WHOLE_COURSE || (part == VLIW_DRILL) == (task->workload != NULL);
 }
 
 // `progress` may be NULL; otherwise solved problems are passed over.
-static const problem *saved_last(const rl_records *progress) {
-    const problem *latest = NULL;
+static const lesson *saved_last(const rl_records *progress, course_part part) {
+    const lesson *latest = NULL;
     long long latest_ns = 0;
-    for (size_t i = 0; i < problem_count(); i++) {
-        const problem *task = problem_at(i);
+    for (size_t i = 0; i < lesson_count(); i++) {
+        const lesson *task = lesson_at(i);
         char path[RL_PATH_SIZE];
         rl_error no_folder;
-        if ((progress && rl_is_solved(progress, task->name)) || !work_file(task, path, &no_folder))
+        if (!is_in_part(task, part) || (progress && rl_is_solved(progress, task->name)) ||
+            !work_file(task, path, &no_folder))
             continue;
         rl_file_version file = rl_file_version_of(path);
         if (!file.exists || (latest && file.saved_ns <= latest_ns)) continue;
@@ -33,28 +37,31 @@ static const problem *saved_last(const rl_records *progress) {
     return latest;
 }
 
-const problem *problem_after(const problem *task, const rl_records *progress) {
+const lesson *problem_after(const lesson *task, const rl_records *progress) {
     size_t start = 0;
-    while (task && problem_at(start) != task) start++;
-    for (size_t step = task != NULL; step < problem_count(); step++) {
-        const problem *next = problem_at((start + step) % problem_count());
+    while (lesson_at(start) != task) start++;
+    for (size_t step = 1; step < lesson_count(); step++) {
+        const lesson *next = lesson_at((start + step) % lesson_count());
         if (!rl_is_solved(progress, next->name)) return next;
     }
     return NULL;
 }
 
-const problem *problem_to_resume(const rl_records *progress) {
-    const problem *started = saved_last(progress);
-    return started ? started : problem_after(NULL, progress);
+const lesson *problem_to_resume(const rl_records *progress, course_part part) {
+    const lesson *found = saved_last(progress, part);
+    for (size_t i = 0; !found && i < lesson_count(); i++)
+        if (is_in_part(lesson_at(i), part) && !rl_is_solved(progress, lesson_at(i)->name))
+            found = lesson_at(i);
+    return found;
 }
 
 bool choose_problem(const char *name, const char *file, problem_choice *chosen, rl_error *error) {
-    if (name && !file && problem_of_file(name) && rl_path_exists(name)) {
+    if (name && !file && lesson_of_file(name) && rl_path_exists(name)) {
         file = name;
         name = NULL;
     }
-    if (name && !find_problem(name, &chosen->task, error)) return false;
-    if (!name) chosen->task = file ? problem_of_file(file) : saved_last(NULL);
+    if (name && !find_lesson(name, &chosen->task, error)) return false;
+    if (!name) chosen->task = file ? lesson_of_file(file) : saved_last(NULL, WHOLE_COURSE);
     if (!chosen->task)
         return RL_FAIL(error, file ? "name the problem too: `roofline list` has the names"
                                    : "name a problem, or begin one with `roofline start`");
@@ -62,6 +69,6 @@ bool choose_problem(const char *name, const char *file, problem_choice *chosen, 
     if (file)
         return rl_format(chosen->source, sizeof chosen->source, "%s", file) ||
                RL_FAIL(error, "the file's path is too long");
-    return chosen->is_starter ? exercise_path(chosen->task, STARTER_FILE, chosen->source, error)
+    return chosen->is_starter ? starter_path(chosen->task, chosen->source, error)
                               : work_file(chosen->task, chosen->source, error);
 }

@@ -3,10 +3,10 @@
 #define COURSE_CHOICE_H
 
 #include "../common/records.h"
-#include "../judge/problem.h"
+#include "lessons.h"
 
 typedef struct {
-    const problem *task;
+    const lesson *task;
     char source[RL_PATH_SIZE];
     bool is_starter; // nothing was started, so `source` is the kit's own
 } problem_choice;
@@ -15,12 +15,15 @@ typedef struct {
 // of `file`'s name, or else the one in hand. `file`, if given, stands in for the work file.
 bool choose_problem(const char *name, const char *file, problem_choice *chosen, rl_error *error);
 // The problem that a file such as work/row-sum.cpp is named after, or NULL.
-const problem *problem_of_file(const char *path);
+const lesson *lesson_of_file(const char *path);
+
+typedef enum { WHOLE_COURSE, KERNEL_TRACK, VLIW_DRILL } course_part;
+bool is_in_part(const lesson *task, course_part part);
 
 // The unsolved problem whose work file was saved last, else the first unsolved; NULL if none is
 // left.
-const problem *problem_to_resume(const rl_records *progress);
+const lesson *problem_to_resume(const rl_records *progress, course_part part);
 // The first unsolved one after `task`, going round; NULL if there is no other.
-const problem *problem_after(const problem *task, const rl_records *progress);
+const lesson *problem_after(const lesson *task, const rl_records *progress);
 
 #endif

@@ -8,6 +8,7 @@
 #include "../judge/emulated_check.h"
 #include "../judge/gpu_kit.h"
 #include "../judge/manifest.h"
+#include "../vliw/commands.h"
 #include "workspace.h"
 
 #include <stdlib.h>
@@ -191,7 +192,7 @@ static void examine_files(diagnosis *result) {
     else
         FIND(result, "roofs", NOTE, "measure, or on a GPU let the first check do it", "%s",
              error.message);
-    bool unchanged = judge_is_unchanged(&error);
+    bool unchanged = judge_is_unchanged(&error) && kit_matches(VLIW_MANIFEST, &error);
     for (size_t i = 0; unchanged && i < problem_count(); i++)
         unchanged = problem_is_unchanged(problem_at(i), &error);
     FIND(result, "kit", unchanged ? HEALTHY : BROKEN,
@@ -200,10 +201,18 @@ static void examine_files(diagnosis *result) {
          "%s", unchanged ? "the judge and the problems are as shipped" : error.message);
 }
 
+static void examine_json_reader(diagnosis *result) {
+    rl_error missing = {""};
+    const bool reads = vliw_reads_json(&missing);
+    FIND(result, "jansson", reads ? HEALTHY : NOTE, missing.message,
+         "`vliw run` and `vliw score` %s", reads ? "can read JSON" : "cannot read JSON");
+}
+
 void examine_machine(const scratch *work, diagnosis *result) {
     result->count = 0;
     examine_emulator(work, result);
     examine_gpu(work, result);
+    examine_json_reader(result);
     examine_files(result);
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     rl_error found, fix;
 } examination;
 
-enum { MOST_EXAMINATIONS = 12 };
+enum { MOST_EXAMINATIONS = 16 };
 
 typedef struct {
     examination at[MOST_EXAMINATIONS];

@@ -6,7 +6,6 @@
 #include "../common/program.h"
 #include "../common/progress.h"
 #include "../drills/paper.h"
-#include "../judge/catalog.h"
 #include "choice.h"
 #include "workspace.h"
 
@@ -69,21 +68,24 @@ static void add_placing(const rl_records *progress, course_steps *steps) {
         in_source_tree ? rl_short_path(folder) : "the exercises folder of the kit's source");
 }
 
-static void add_track(const rl_records *progress, course_steps *steps) {
-    const problem *task = problem_to_resume(progress);
-    size_t solved = 0;
-    for (size_t i = 0; i < problem_count(); i++)
-        solved += rl_is_solved(progress, problem_at(i)->name);
-    step *added = add_step(steps, "track", !task, "", "roofline list");
-    steps->track = added;
-    rl_format(added->title, sizeof added->title, "the kernel track: %zu of %zu solved", solved,
-              problem_count());
-    if (!task) return;
+static const step *add_problems(const rl_records *progress, course_part part, course_steps *steps) {
+    const lesson *task = problem_to_resume(progress, part);
+    size_t solved = 0, count = 0;
+    for (size_t i = 0; i < lesson_count(); i++) {
+        count += is_in_part(lesson_at(i), part);
+        solved += is_in_part(lesson_at(i), part) && rl_is_solved(progress, lesson_at(i)->name);
+    }
+    step *added =
+        add_step(steps, part == VLIW_DRILL ? "vliw" : "track", !task, "", "roofline list");
+    rl_format(added->title, sizeof added->title, "the %s: %zu of %zu solved",
+              part == VLIW_DRILL ? "VLIW drill" : "kernel track", solved, count);
+    if (!task) return added;
     bool started = is_started(task);
     rl_format(added->command, sizeof added->command, "roofline %s %s", started ? "watch" : "start",
               task->name);
     rl_set_error(&added->advice, "%s %s: %s.", started ? "Go on with" : "Begin", task->name,
                  task->summary);
+    return added;
 }
 
 // A problem in hand comes first, wherever it stands in the order. NULL if all is done.
@@ -93,9 +95,10 @@ static const step *plan_course(const rl_records *progress, course_steps *steps) 
     for (int i = 0; i < EXERCISE_COUNT; i++)
         add_paper_exercise(progress, &paper_exercises[i], steps);
     add_placing(progress, steps);
-    add_track(progress, steps);
-    const problem *task = problem_to_resume(progress);
-    if (task && is_started(task)) return steps->track;
+    steps->track = add_problems(progress, KERNEL_TRACK, steps);
+    const step *drill = add_problems(progress, VLIW_DRILL, steps);
+    const lesson *task = problem_to_resume(progress, WHOLE_COURSE);
+    if (task && is_started(task)) return task->workload ? drill : steps->track;
     for (int i = 0; i < steps->count; i++)
         if (!steps->at[i].done) return &steps->at[i];
     return NULL;

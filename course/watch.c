@@ -35,10 +35,17 @@ static void run_command(const watcher *state, const char *name, bool with_file) 
     command line = {.count = 0};
     pid_t child = 0;
     rl_error error;
-    add_words(&line, state->self, name, state->request.task->name, NULL);
+    const watch_request *request = &state->request;
+    if (request->task->workload && strcmp(name, "check") == 0) {
+        add_words(&line, state->self, "vliw", name, "--workload", request->task->name, NULL);
+        if (request->trace) add_words(&line, "--trace", request->trace, NULL);
+        if (request->develops) add_words(&line, "--dev", NULL);
+    } else {
+        add_words(&line, state->self, name, request->task->name, NULL);
+        if (request->emulate && strcmp(name, "check") == 0) add_words(&line, "--emulate", NULL);
+    }
     if (with_file) add_words(&line, "--file", state->file, NULL);
-    if (state->request.json) add_words(&line, "--json", NULL);
-    if (state->request.emulate && strcmp(name, "check") == 0) add_words(&line, "--emulate", NULL);
+    if (request->json) add_words(&line, "--json", NULL);
     fputs("\n", stderr);
     if (!start_process(&line, NULL, false, &child, &error)) rl_warn(state->request.command, &error);
     while (child && waitpid(child, NULL, 0) < 0 && errno == EINTR) kill(child, stopped_by);
@@ -53,7 +60,7 @@ static void check_now(watcher *state) {
     run_command(state, "check", true);
 }
 
-static bool take_up(watcher *state, const problem *task, const char *file, rl_error *error) {
+static bool take_up(watcher *state, const lesson *task, const char *file, rl_error *error) {
     state->request.task = task;
     if (file) {
         rl_format(state->file, sizeof state->file, "%s%s", file[0] == '-' ? "./" : "", file);
@@ -70,7 +77,7 @@ static void move_on(watcher *state) {
     rl_records progress;
     rl_error error;
     if (!rl_progress_read(&progress, &error)) rl_warn(state->request.command, &error);
-    const problem *next = problem_after(state->request.task, &progress);
+    const lesson *next = problem_after(state->request.task, &progress);
     rl_records_free(&progress);
     if (!next)
         fputs("\nEvery other problem is solved.\n", stderr);
@@ -111,9 +118,9 @@ static void keep_watching(watcher *state) {
     rl_file_version seen = state->checked;
     for (bool acted = true; !stopped_by;) {
         if (acted)
-            fputs("\nSave to check again.  h hint   e explain   g guess   s statement   c check   "
-                  "n next   q quit\n",
-                  stderr);
+            fprintf(stderr,
+                    "\nSave to check again.  h hint   %ss statement   c check   n next   q quit\n",
+                    state->request.task->kernel ? "e explain   g guess   " : "");
         int key = next_key(POLL_MS);
         if (key == 'q' || key == END_OF_TEXT) return;
         acted = act_on(state, key);

@@ -2,13 +2,14 @@
 #ifndef COURSE_WATCH_H
 #define COURSE_WATCH_H
 
-#include "../judge/problem.h"
+#include "lessons.h"
 
 typedef struct {
     const char *command; // for messages
-    const problem *task;
-    const char *file; // NULL for the work file, which is started if need be
-    bool emulate, json;
+    const lesson *task;
+    const char *file;  // NULL for the work file, which is started if need be
+    const char *trace; // for the VLIW drill, or NULL
+    bool emulate, develops, json;
 } watch_request;
 
 int watch_problem(const watch_request *request);

@@ -2,17 +2,17 @@
 #ifndef COURSE_WORKSPACE_H
 #define COURSE_WORKSPACE_H
 
-#include "../judge/problem.h"
+#include "lessons.h"
 
 // $ROOFLINE_WORK; else work/ in the source tree, or for an installed kit in the state folder.
 bool work_folder(char path[RL_PATH_SIZE], rl_error *error);
-bool work_file(const problem *task, char path[RL_PATH_SIZE], rl_error *error);
-bool is_started(const problem *task);
+bool work_file(const lesson *task, char path[RL_PATH_SIZE], rl_error *error);
+bool is_started(const lesson *task);
 
 // Copies the starter to the work file, unless that exists.
-bool start_work(const problem *task, bool *existed, rl_error *error);
+bool start_work(const lesson *task, bool *existed, rl_error *error);
 // Puts the starter back. `backup` is where the learner's file went, or "" if it held nothing of
 // theirs.
-bool reset_work(const problem *task, char backup[RL_PATH_SIZE], rl_error *error);
+bool reset_work(const lesson *task, char backup[RL_PATH_SIZE], rl_error *error);
 
 #endif

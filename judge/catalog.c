@@ -76,15 +76,11 @@ const char *nearest_problem(const char *typed) {
 
 bool find_problem(const char *name, const problem **found, rl_error *error) {
     *found = problem_named(name);
-    if (*found) return true;
-    const char *nearest = nearest_problem(name);
-    if (nearest)
-        return RL_FAIL(error, "no problem is called '%.80s': did you mean %s?", name, nearest);
-    return RL_FAIL(error, "no problem is called '%.80s': `roofline list` has the names", name);
+    return *found || RL_FAIL(error, "no problem is called '%.80s'", name);
 }
 
-static bool track_path(const char *top, const problem *of, const char *file,
-                       char path[RL_PATH_SIZE], rl_error *error) {
+bool track_path(const char *top, const problem *of, const char *file, char path[RL_PATH_SIZE],
+                rl_error *error) {
     char inside[256];
     rl_format(inside, sizeof inside, "%s/track/%s/%s/%s", top, module_numbered(of->module)->folder,
               of->name, file);

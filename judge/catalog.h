@@ -19,13 +19,15 @@ const problem *problem_at(size_t index);
 const problem *problem_named(const char *name);
 // The name that `typed` is, or is a likely slip for; or NULL.
 const char *nearest_problem(const char *typed);
-// As problem_named, with a message that suggests the nearest.
+// As problem_named, with a message.
 bool find_problem(const char *name, const problem **found, rl_error *error);
 
 #define STARTER_FILE "starter.cpp"
 #define SOLUTION_FILE "solution.cpp"
 
-// The kit's exercises/track/MODULE/PROBLEM/FILE, and its twin under solutions/.
+// The kit's TOP/track/MODULE/PROBLEM/FILE, where TOP is exercises or solutions.
+bool track_path(const char *top, const problem *of, const char *file, char path[RL_PATH_SIZE],
+                rl_error *error);
 bool exercise_path(const problem *of, const char *file, char path[RL_PATH_SIZE], rl_error *error);
 bool solution_path(const problem *of, const char *file, char path[RL_PATH_SIZE], rl_error *error);
 

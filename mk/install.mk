@@ -4,10 +4,10 @@ ROOT = $(DESTDIR)$(PREFIX)
 KIT = $(ROOT)/lib/roofline
 # The judge's sources go too, since it checks them against its manifests.
 KIT_FILES = $(sort roofline $(MEASURE) $(GPU_RUNNER) $(EMULATOR) $(EMULATED_RUNNER) $(EMULATOR_HEADERS) \
-    mk/detect_arch.sh exercises/track solutions/track docs README.md LICENSE \
+    mk/detect_arch.sh exercises/track solutions/track exercises/vliw solutions/vliw docs README.md LICENSE \
     $(wildcard exercises/*.md solutions/*.md solutions/*.svg) \
     $(wildcard common/*.h cuda/*.h hip/*.h devices/*.ceilings judge/*.sha256 judge/problems/*) \
-    $(shell cut -c 67- judge/judge.sha256))
+    vliw/vliw.sha256 $(filter-out exercises/%,$(shell cut -c 67- judge/judge.sha256 vliw/vliw.sha256)))
 INSTALLED := bin/roofline include/roofline.h lib/libroofline.a lib/pkgconfig/roofline.pc \
     share/man/man1/roofline.1 share/bash-completion/completions/roofline
 TARBALL := roofline-$(VERSION).tar.gz

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes the hashes of the judge's sources, and of each problem's: see judge/manifest.h.
+# Writes the hashes of the judge's sources, each problem's, and the VLIW drill's: see judge/manifest.h.
 set -eu
 export LC_ALL=C
 
@@ -18,3 +18,5 @@ for description in judge/problems/*.c; do
         hash_files solutions/track/*/*.h >>"${description%.c}.sha256"
     fi
 done
+hash_files vliw/*.[ch] vliw/builder/*.[ch] exercises/vliw/*/starter.c tests/unit/vliw*.[ch] \
+    tests/programs/vliw*.sh tests/vliw/*.c tests/vliw/vectors/*.json >vliw/vliw.sha256

@@ -1,8 +1,8 @@
 // The page's tables of what the learner has done.
 #include "../common/figures.h"
 #include "../common/markup.h"
+#include "../course/lessons.h"
 #include "../drills/schedule.h"
-#include "../judge/catalog.h"
 #include "page.h"
 
 #include <math.h>
@@ -27,8 +27,8 @@ void progress_to_html(const rl_records *progress, rl_text *html) {
         add_exercise_row(progress, paper_exercises[i].number, paper_exercises[i].title, html);
     add_exercise_row(progress, "03", "place two kernels", html);
     add_exercise_row(progress, "04", "the same on your CPU", html);
-    for (size_t i = 0; i < problem_count(); i++)
-        add_exercise_row(progress, problem_at(i)->name, "", html);
+    for (size_t i = 0; i < lesson_count(); i++)
+        add_exercise_row(progress, lesson_at(i)->name, "", html);
     rl_text_add(html, "</tbody></table></div>\n<div class=\"wide\"><table>\n<thead><tr><th>Drill "
                       "topic</th><th class=\"n\">Right</th><th></th></tr></thead>\n<tbody>\n");
     for (const topic *each = topics; each < topics + TOPIC_COUNT; each++) {

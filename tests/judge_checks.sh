@@ -52,7 +52,7 @@ blank_starters_fail() {
 
 solutions_pass() {
     printf '%s\n' solutions/track/*/*/*.cpp | judge_each '(.correct and .passed and .recorded)' "$@"
-    run ./roofline list --json && expect_json '[.modules[].problems[].solved] | all'
+    run ./roofline list --json && expect_json '[.modules[].problems[] | select(.type != "vliw").solved] | all'
 }
 
 wrong_answers_are_caught() {

@@ -17,7 +17,8 @@ tidy() {
 
 lint_host() {
     sources 'c\|h\|cpp\|cu' | xargs clang-format --dry-run --Werror
-    sources c | tidy -std=c11 -D_GNU_SOURCE -fopenmp -I"${BUILD:-build}/generated" -I"${BUILD:-build}/include"
+    sources c | tidy -std=c11 -D_GNU_SOURCE -fopenmp -I"${BUILD:-build}/generated" -I"${BUILD:-build}/include" -Ivliw/builder
+    echo vliw/no_jansson.c | tidy -std=c11 -DWITHOUT_JANSSON
     echo tests/fixtures/emulator_headers.cpp | tidy -std=gnu++17 -DEMU_HEADERS_ONLY -Icpu -Icpu/emulator/include
     echo tests/mocks/gpu.h | tidy -x c++
     { sources 'sh\|bash' && echo .ci/run; } | xargs shellcheck --external-sources

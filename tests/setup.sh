@@ -7,6 +7,7 @@ echo '#include <setjmp.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <cmocka.h>' | ${CC:-cc} -E - >/dev/null 2>&1 || missing+=(cmocka)
+echo '#include <jansson.h>' | ${CC:-cc} -E - >/dev/null 2>&1 || missing+=(jansson)
 command -v jq >/dev/null || missing+=(jq)
 [ -f /usr/share/i18n/locales/de_DE ] || [ "$(uname)" != Linux ] || missing+=(locales)
 if [ ${#missing[@]} = 0 ]; then
@@ -18,9 +19,11 @@ as_root=
 [ "$(id -u)" = 0 ] || as_root=sudo
 if command -v apt-get >/dev/null; then
     packages=("${missing[@]/cmocka/libcmocka-dev}")
+    packages=("${packages[@]/jansson/libjansson-dev}")
     install="$as_root apt-get update -qq && $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq"
 elif command -v dnf >/dev/null; then
     packages=("${missing[@]/cmocka/libcmocka-devel}")
+    packages=("${packages[@]/jansson/jansson-devel}")
     packages=("${packages[@]/locales/glibc-locale-source}")
     install="$as_root dnf install -y"
 elif command -v brew >/dev/null; then

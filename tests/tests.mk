@@ -4,7 +4,7 @@ CHECKED := $(BUILD)/checked
 SANITIZE = $(eval SANITIZE := $$(call if_it_builds,-fsanitize=address -fsanitize=undefined))$(SANITIZE)
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
 TESTED := $(patsubst $(BUILD)/%,$(CHECKED)/%,$(COMMON) $(DRIVER) $(CPU_BACKEND) $(PLACEMENT) \
-    $(EXPLAIN) $(JUDGE) $(COURSE) $(DRILLS) $(PROFILES) $(REPORT) $(BUILD)/library/library.o $(BUILD)/cpu/emulator/float16.o)
+    $(EXPLAIN) $(JUDGE) $(VLIW) $(COURSE) $(DRILLS) $(PROFILES) $(REPORT) $(BUILD)/library/library.o $(BUILD)/cpu/emulator/float16.o)
 RUN_TESTS = BUILD=$(BUILD) BACKEND=$(BACKEND) ARCH=$(ARCH) bash tests/run.sh
 # These measure the CPU, which a busy neighbour would disturb; and these take longest.
 RUN_ALONE := $(BUILD)/tests/cpu $(addprefix tests/programs/,measure.sh exercise4.sh make.sh)
@@ -14,7 +14,7 @@ RUN_FIRST := tests/programs/judge.sh tests/programs/explain.sh
 
 # In order even under -j, as `make setup test` needs.
 test-packages: $(filter setup,$(MAKECMDGOALS))
-	$(if $(and $(call has_tool,jq),$(call if_it_builds,-lcmocka)),,$(error the tests need cmocka and jq: run `make setup`))
+	$(if $(and $(call has_tool,jq),$(call if_it_builds,-lcmocka),$(JANSSON)),,$(error the tests need cmocka, Jansson and jq: run `make setup`))
 
 setup:
 	@CC='$(CC)' bash tests/setup.sh
@@ -25,7 +25,7 @@ $(CHECKED)/%.o: %.c $(HOST_STAMP) | test-packages
 
 $(UNIT_TESTS): $(BUILD)/tests/%: $(CHECKED)/tests/unit/%.o $(TESTED)
 	@mkdir -p $(@D)
-	$(call link_host,$(SANITIZE) $(OPENMP_LIBS) -lcmocka -ldl)
+	$(call link_host,$(SANITIZE) $(OPENMP_LIBS) $(JANSSON) -lcmocka -ldl)
 
 $(BUILD)/tests/mock_measure: $(BUILD)/tests/mocks/backend.o $(BUILD)/ceilings/main.o $(DRIVER) $(COMMON)
 	$(call link_host)

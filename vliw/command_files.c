@@ -1,0 +1,63 @@
+// The files that the commands read and write.
+#include "../common/files.h"
+#include "../common/program.h"
+#include "commands.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MOST_FILE_BYTES = 1 << 28 };
+
+bool vliw_load_file(const char *path, vliw_file *file, vliw_fault *fault) {
+    rl_text text = RL_EMPTY_TEXT;
+    rl_error error;
+    bool loaded =
+        rl_read_file(strcmp(path, "-") == 0 ? "/dev/stdin" : path, MOST_FILE_BYTES, &text, &error)
+            ? vliw_parse_file(rl_text_string(&text), file, fault)
+            : VLIW_FAIL(fault, VLIW_BAD_FILE, VLIW_NOWHERE, "%s", error.message);
+    rl_text_free(&text);
+    return loaded;
+}
+
+void vliw_free_file(vliw_file *file) {
+    vliw_free_program(&file->program);
+    free(file->memory.words);
+    free(file->expected_memory.words);
+    file->memory.words = file->expected_memory.words = NULL;
+}
+
+static bool is_safe(const char *option, const char *path, const char *input, rl_error *error) {
+    struct stat status;
+    char line[2];
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return true;
+    if (rl_same_file(path, input))
+        return RL_FAIL(error, "%s is the input: name another file after %s", path, option);
+    const char *dot = strrchr(path, '.');
+    return status.st_size == 0 || (dot && strcmp(dot, ".json") == 0) ||
+           (rl_read_line(path, line, sizeof line) && line[0] == '{') ||
+           RL_FAIL(error, "%s is not JSON, and is kept: name another file after %s", path, option);
+}
+
+bool vliw_outputs_are_safe(const vliw_request *request, rl_error *error) {
+    if (request->trace && request->emit && strcmp(request->trace, request->emit) == 0)
+        return RL_FAIL(error, "--trace and --emit name the same file");
+    return is_safe("--trace", request->trace, request->file, error) &&
+           is_safe("--emit", request->emit, request->file, error);
+}
+
+bool vliw_write_output(const char *path, rl_text *contents, rl_error *error) {
+    bool written = contents->out_of_memory ? RL_FAIL(error, "cannot write %s: out of memory", path)
+                                           : rl_replace_file(path, rl_text_string(contents), error);
+    rl_text_free(contents);
+    return written;
+}
+
+int vliw_report_fault(const vliw_request *request, const vliw_fault *fault, int exit_code) {
+    rl_error error = fault->why;
+    if (vliw_fault_is(fault, VLIW_HOST_FAULT))
+        return rl_report(request->command, &error, RL_EXIT_FAILED);
+    if (!strstr(error.message, request->file) || fault->place.bundle != VLIW_UNKNOWN)
+        rl_set_error(&error, "%.200s: %s", request->file, fault->why.message);
+    return rl_report(request->command, &error, exit_code);
+}
