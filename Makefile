@@ -54,7 +54,7 @@ help:
 	@echo 'make fuzz        fuzz the readers of files and numbers, for FUZZ_SECONDS (needs clang)'
 	@echo 'make bench       hold the roofs to their speed targets, beside the fastest peers'
 	@echo 'make lint        clang-format, clang-tidy and shellcheck'
-	@echo 'make manifest    after a change to the judge or to a problem: record the new hashes'
+	@echo 'make manifest    after a change to the judge, a problem or vliw/: record the new hashes'
 	@echo 'make figures     draw the plots in docs/ and solutions/ again'
 	@echo 'make install     into PREFIX (now $(PREFIX)); make uninstall undoes it'
 	@echo 'make dist        pack the committed sources'

@@ -12,7 +12,9 @@ _roofline_words() {
     --decimal) printf '%s\n' point comma ;;
     --scenario) printf '%s\n' serving long-context matmul training-step ;;
     --warp) printf '%s\n' 32 64 ;;
-    -o | --out | --file) ;;
+    --workload) printf '%s\n' tree-walk lookup ;;
+    vliw) [[ $COMP_CWORD != 2 ]] || printf '%s\n' check score run start watch hint reset solution ;;
+    -o | --out | --file | --trace | --emit) ;;
     *)
         case $2 in
         drill) printf '%s\n' 01 02 ;;

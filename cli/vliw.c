@@ -1,5 +1,4 @@
 // roofline vliw: the drill on the simulated machine.
-#include "../common/files.h"
 #include "../common/number.h"
 #include "../common/program.h"
 #include "../common/spelling.h"
@@ -16,7 +15,7 @@ static const char help[] =
     "usage: roofline vliw check [--file F] [--emit OUT.json] [--time-limit S] [OPTIONS]\n"
     "       roofline vliw score PROGRAM.json [OPTIONS]\n"
     "       roofline vliw run FILE.json [--dev] [--trace OUT.json] [--limit N] [--json]\n"
-    "       roofline vliw start | watch | hint | reset | solution\n"
+    "       roofline vliw start | watch | hint | reset | solution  [tree-walk | lookup]\n"
     "\n"
     "Cut the cycles of a program for a simulated VLIW SIMD machine. Begin with `roofline vliw "
     "start`.\n"
@@ -26,7 +25,8 @@ static const char help[] =
     "  score  the same for a program in JSON, made in any language; - is stdin\n"
     "  run    runs any program on the memory that its file gives\n"
     "\n"
-    "  --workload W     tree-walk (the default) or lookup, the worked example\n"
+    "  --workload W     tree-walk or lookup; default: the one you saved last, or for a file "
+    "tree-walk\n"
     "  --dev            development mode: compares are checked, and pauses shown\n"
     "  --trace OUT      writes a trace for Perfetto, with a track for each slot\n"
     "  --height H, --rounds R, --batch B\n"
@@ -48,11 +48,17 @@ static bool read_whole(const char *option, const char *typed, int least, int mos
     return !typed || rl_parse_whole(option, typed, least, most, value, error);
 }
 
+static const vliw_workload *workload_in_hand(void) {
+    const lesson *saved_last = problem_in_hand(VLIW_DRILL);
+    return saved_last ? saved_last->workload : &vliw_tree_walk;
+}
+
 // A file that is named after a workload, or lies in its folder, is that one's.
 static const vliw_workload *workload_of_file(const char *path) {
-    const lesson *named = path ? lesson_of_file(path) : NULL;
+    if (!path) return workload_in_hand();
+    const lesson *named = lesson_of_file(path);
     if (named && named->workload) return named->workload;
-    return path && strstr(path, "vliw/lookup/") ? &vliw_lookup : &vliw_tree_walk;
+    return strstr(path, "vliw/lookup/") ? &vliw_lookup : &vliw_tree_walk;
 }
 
 static bool read_numbers(const typed_options *typed, vliw_request *request, rl_error *error) {
@@ -94,8 +100,7 @@ static int act(action chosen, const char *name, int argc, char **argv) {
 
     problem_choice source;
     rl_error error;
-    if (chosen == CHECK && typed.file && !typed.workload && !rl_path_exists(typed.file) &&
-        vliw_workload_named(typed.file)) {
+    if (chosen == CHECK && typed.file && !typed.workload && vliw_workload_named(typed.file)) {
         typed.workload = typed.file;
         typed.file = NULL;
     }
@@ -112,7 +117,8 @@ static int act(action chosen, const char *name, int argc, char **argv) {
 // `roofline vliw hint` is `roofline hint vliw`, and `roofline vliw hint lookup` the other one's.
 static int pass_on(int (*command)(int, char **), int argc, char **argv) {
     const vliw_workload *named = argc > 1 ? vliw_workload_named(argv[1]) : NULL;
-    char *words[MOST_WORDS + 2] = {argv[0], (char *)(named ? named : &vliw_tree_walk)->problem};
+    const vliw_workload *usual = command == command_start ? &vliw_tree_walk : workload_in_hand();
+    char *words[MOST_WORDS + 2] = {argv[0], (char *)(named ? named : usual)->problem};
     int count = 2;
     for (int i = named ? 2 : 1; i < argc && i < MOST_WORDS; i++) words[count++] = argv[i];
     return command(count, words);

@@ -37,6 +37,10 @@ static const lesson *saved_last(const rl_records *progress, course_part part) {
     return latest;
 }
 
+const lesson *problem_in_hand(course_part part) {
+    return saved_last(NULL, part);
+}
+
 const lesson *problem_after(const lesson *task, const rl_records *progress) {
     size_t start = 0;
     while (lesson_at(start) != task) start++;
@@ -61,7 +65,7 @@ bool choose_problem(const char *name, const char *file, problem_choice *chosen, 
         name = NULL;
     }
     if (name && !find_lesson(name, &chosen->task, error)) return false;
-    if (!name) chosen->task = file ? lesson_of_file(file) : saved_last(NULL, WHOLE_COURSE);
+    if (!name) chosen->task = file ? lesson_of_file(file) : problem_in_hand(WHOLE_COURSE);
     if (!chosen->task)
         return RL_FAIL(error, file ? "name the problem too: `roofline list` has the names"
                                    : "name a problem, or begin one with `roofline start`");

@@ -20,6 +20,8 @@ const lesson *lesson_of_file(const char *path);
 typedef enum { WHOLE_COURSE, KERNEL_TRACK, VLIW_DRILL } course_part;
 bool is_in_part(const lesson *task, course_part part);
 
+// The one whose work file was saved last, or NULL.
+const lesson *problem_in_hand(course_part part);
 // The unsolved problem whose work file was saved last, else the first unsolved; NULL if none is
 // left.
 const lesson *problem_to_resume(const rl_records *progress, course_part part);

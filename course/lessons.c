@@ -62,7 +62,7 @@ const char *lesson_suffix(const lesson *of) {
 bool lesson_path(const lesson *of, const char *top, const char *file, char path[RL_PATH_SIZE],
                  rl_error *error) {
     char inside[256];
-    if (of->kernel) return track_path(top, of->kernel, file, path, error);
+    if (!of->workload) return track_path(top, of->kernel, file, path, error);
     rl_format(inside, sizeof inside, "%s/vliw/%s/%s", top, of->workload->name, file);
     return rl_kit_path(inside, path, error);
 }

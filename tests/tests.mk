@@ -62,7 +62,8 @@ FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 60
 FUZZ_FLAGS := -std=c11 -D_GNU_SOURCE -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZED := $(patsubst %.c,$(BUILD)/fuzz/%.o,tests/fuzz/readers.c report/page.c report/tables.c report/assets.c \
-    $(wildcard common/*.c profiles/*.c))
+    $(wildcard common/*.c profiles/*.c) \
+    $(patsubst %,vliw/%.c,command_files fault isa json_cursor listing machine program program_file slot_roofline))
 
 $(BUILD)/fuzz/%.o: %.c
 	$(if $(call has_tool,$(FUZZ_CC)),,$(error fuzzing needs $(FUZZ_CC) and libFuzzer: install clang and libclang-rt-dev))
@@ -70,12 +71,13 @@ $(BUILD)/fuzz/%.o: %.c
 	$(call show,CC  ) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c $< -o $@
 
 $(BUILD)/fuzz/readers: $(FUZZED)
-	$(call show,LINK) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer $^ -lm -o $@
+	$(call show,LINK) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer $^ -ljansson -lm -o $@
 
 fuzz: $(BUILD)/fuzz/readers
 	@mkdir -p $(BUILD)/fuzz/corpus
 	$< -seed=$(or $(FUZZ_SEED),0) $(if $(FUZZ_RUNS),-runs=$(FUZZ_RUNS),-max_total_time=$(FUZZ_SECONDS)) -max_len=4096 \
-	    -timeout=10 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/ $(BUILD)/fuzz/corpus tests/fuzz/seeds
+	    -timeout=10 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/ \
+	    $(BUILD)/fuzz/corpus tests/fuzz/seeds tests/vliw/vectors
 
 test-gpu: all
 	$(if $(filter cpu,$(BACKEND)),$(error no GPU was found: these tests need one, and its toolkit))

@@ -21,7 +21,7 @@ typedef struct {
 } vliw_request;
 
 // With the usual limits, at the scored shape.
-vliw_request vliw_usual_request(const char *command, const vliw_workload *workload);
+vliw_request vliw_usual_request(const char *program, const vliw_workload *workload);
 
 int vliw_run_file(const vliw_request *request);
 int vliw_score_file(const vliw_request *request);

@@ -55,7 +55,7 @@ static bool is_as_expected(file_run *run) {
     if (expected->words && expected->count != run->file.memory.count)
         return RL_FAIL(&run->surprise, "the file expects %zu words of memory, and starts with %zu",
                        expected->count, run->file.memory.count);
-    for (size_t i = 0; i < expected->count; i++)
+    for (size_t i = 0; expected->words && i < expected->count; i++)
         if (run->memory[i] != expected->words[i])
             return RL_FAIL(&run->surprise, "word %zu of memory is %u, and the file expects %u", i,
                            run->memory[i], expected->words[i]);

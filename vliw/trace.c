@@ -5,7 +5,7 @@
 
 typedef struct {
     rl_text *json, name;
-    int first_track[VLIW_ENGINES];
+    int first_track[VLIW_ENGINES], most_used[VLIW_ENGINES];
     long slots;
 } tracer;
 
@@ -33,7 +33,7 @@ static void name_track(const char *kind, int track, const char *name, rl_text *j
 
 static void describe_tracks(tracer *state) {
     int track = PROCESS + 1; // a viewer sets apart the thread that has its process's number
-    name_track("process_name", track, "VLIW core, 1 us a cycle", state->json);
+    name_track("process_name", track, "VLIW core (1 us is a cycle)", state->json);
     for (vliw_engine engine = 0; engine < VLIW_DEBUG; engine++) {
         state->first_track[engine] = track;
         for (int slot = 0; slot < vliw_slot_limit(engine); slot++, track++) {
@@ -61,6 +61,7 @@ static bool trace_bundle(void *context, const vliw_machine *machine, size_t inde
         vliw_add_slot_text(machine->program, slot, &state->name);
         begin_event(rl_text_string(&state->name), "X", state->first_track[engine] + used[engine]++,
                     state->json);
+        if (used[engine] > state->most_used[engine]) state->most_used[engine] = used[engine];
         rl_json_string(state->json, "cat", vliw_engine_name(engine));
         rl_json_number(state->json, "ts", (double)machine->cycles);
         rl_json_number(state->json, "dur", 1);
@@ -72,6 +73,18 @@ static bool trace_bundle(void *context, const vliw_machine *machine, size_t inde
     return true;
 }
 
+// Perfetto hides a track that has no event, and the empty ones are what a learner should see.
+static void mark_unused_tracks(const tracer *state) {
+    for (vliw_engine engine = 0; engine < VLIW_DEBUG; engine++) {
+        for (int slot = state->most_used[engine]; slot < vliw_slot_limit(engine); slot++) {
+            begin_event("never used", "i", state->first_track[engine] + slot, state->json);
+            rl_json_number(state->json, "ts", 0);
+            rl_json_string(state->json, "s", "t");
+            rl_json_close(state->json, '}');
+        }
+    }
+}
+
 void vliw_trace(vliw_machine *machine, rl_text *json, bool *is_cut_short) {
     tracer state = {.json = json, .name = RL_EMPTY_TEXT};
     const vliw_observer observer = {trace_bundle, NULL, &state};
@@ -81,6 +94,7 @@ void vliw_trace(vliw_machine *machine, rl_text *json, bool *is_cut_short) {
     machine->observer = &observer;
     *is_cut_short = vliw_run(machine) == VLIW_STOPPED;
     machine->observer = NULL;
+    mark_unused_tracks(&state);
     rl_json_close(json, ']');
     rl_json_close(json, '}');
     rl_text_add(json, "\n");

@@ -5,6 +5,8 @@
 #include "../../profiles/operator_shapes.h"
 #include "../../profiles/ranking_view.h"
 #include "../../report/page.h"
+#include "../../vliw/commands.h"
+#include "../../vliw/slot_roofline.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -101,6 +103,27 @@ static void read_as_words(const uint8_t *data, size_t size, const rl_device *dev
         REQUIRE(kernel.bytes > 0 && isfinite(kernel.flops + kernel.bytes));
 }
 
+static void read_as_vliw_program(const char *path) {
+    static vliw_file file;
+    static vliw_machine machine;
+    vliw_roofline roofline;
+    vliw_fault fault;
+    memset(&file, 0, sizeof file);
+    if (vliw_load_file(path, &file, &fault)) {
+        machine = (vliw_machine){.program = &file.program,
+                                 .memory = file.memory.words,
+                                 .memory_words = file.memory.count,
+                                 .most_bundles = 1000};
+        if (vliw_measure_roofline(&machine, &roofline))
+            REQUIRE(vliw_floor(&roofline, vliw_binding(&roofline)) <= roofline.cycles);
+        else
+            require_reason(&machine.fault.why);
+    } else {
+        require_reason(&fault.why);
+    }
+    vliw_free_file(&file);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static rl_device device;
     static char path[64];
@@ -114,6 +137,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     REQUIRE(ftruncate(file, 0) == 0 && pwrite(file, data, size, 0) == (ssize_t)size);
     read_as_kernels(path, &device);
     read_as_stored(path);
+    read_as_vliw_program(path);
     read_as_words(data, size, &device);
     return 0;
 }

@@ -28,6 +28,8 @@ use() {
     run roofline check && expect_status 1
     roofline solution row-sum --json | jq -r .code >"$ROOFLINE_HOME/work/row-sum.cpp"
     run roofline check --json && expect_json '.passed and .recorded'
+    roofline vliw solution lookup --json | jq -r .code >"$ROOFLINE_HOME/work/vliw-lookup.c"
+    run roofline vliw check lookup --json && expect_json '.passed and .recorded'
     run roofline report --device h100-sxm-measured && expect roofline-report.html 'row-sum</td><td>solved'
 }
 
@@ -77,6 +79,7 @@ test_4_completion() {
     completes 'kv-cache' drill --topic k
     completes 'mi300x' place --device mi30
     completes 'gemm gemv' place --op ge
+    completes 'score start solution' vliw s
     completes '' place my
 }
 

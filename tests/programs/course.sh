@@ -161,6 +161,7 @@ test_stored_progress_opens_whole_and_keeps_what_it_does_not_know() {
     mkdir -p "$ROOFLINE_HOME" && cp tests/fixtures/format-1.progress "$ROOFLINE_HOME/progress"
     run ./roofline list --json
     expect_json '.modules[].problems[] | select(.name == "row-sum") | .solved and .at_the_roof and .best_speedup == 2.98'
+    expect_json '.modules[].problems[] | select(.name == "vliw") | .solved and .best_cycles == 20000'
     run ./roofline hint column-scale --json && expect_json '.left == 1'
     diff <(sed 's/hints = 1/hints = 2/' tests/fixtures/format-1.progress) "$ROOFLINE_HOME/progress"
 }

@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # `roofline vliw run` and `score`: programs in JSON.
 source tests/lib.sh
+source tests/doc_examples.sh
 vectors=tests/vliw/vectors
 small=(--height 3 --rounds 6 --batch 8)
 
@@ -20,6 +21,11 @@ test_every_vector_gives_its_cycles_and_memory() {
         expect_status 0 && expect_json "{cycles, memory} == $(jq -c .expect "$vector")"
         run ./roofline vliw run - <"$vector" && expect_status 0 && expect "$out" '^as expected : yes'
     done
+}
+
+test_the_manuals_example_runs() {
+    example docs/vliw-machine.md json >"$work/p.json"
+    run ./roofline vliw run "$work/p.json" --json && expect_json '.as_expected and .memory == [0, 42]'
 }
 
 test_a_wrong_expectation_fails() {
@@ -150,8 +156,8 @@ test_the_trace_has_a_track_for_each_slot_and_the_scratch_names() {
         {"alu": [["+", 0, 0, 1], ["+", 9, 0, 0]], "valu": [["vbroadcast", 8, 0]]}, {"flow": [["add_imm", 0, 0, 5]]}]}' >"$work/p.json"
     ./roofline vliw run "$work/p.json" --trace "$work/trace.json" >/dev/null
     run jq '.traceEvents | (map(select(.name == "thread_name") | {(.tid | tostring): .args.name}) | add) as $tracks |
-        {tracks: [$tracks[]], events: map(select(.ph == "X") | [$tracks[.tid | tostring], .ts, .dur, .name, .args.bundle])}' "$work/trace.json"
-    expect_json '.tracks | length == 23 and (unique | length) == 23'
+        {tracks: map(select(.ph != "M") | $tracks[.tid | tostring]), events: map(select(.ph == "X") | [$tracks[.tid | tostring], .ts, .dur, .name, .args.bundle])}' "$work/trace.json"
+    expect_json '.tracks | all and length == 23 and (unique | length) == 23'
     expect_json '.events == [["alu-00", 0, 1, "+ a\"<b> a\"<b> s1", 1], ["alu-01", 0, 1, "+ v[1] a\"<b> a\"<b>", 1],
         ["valu-00", 0, 1, "vbroadcast v a\"<b>", 1], ["flow-00", 1, 1, "add_imm a\"<b> a\"<b> 5", 2]]'
     run ./roofline vliw run "$work/p.json" --trace "$work/../${work##*/}/p.json" && expect_error 2 'is the input'

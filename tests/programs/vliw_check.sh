@@ -138,11 +138,11 @@ test_it_joins_the_course() {
     run ./roofline explain vliw --json && expect_json '.passed and (.recorded | not)'
     run ./roofline check --json && expect_status 0 && expect_json '.cycles == 147732'
     run ./roofline vliw reset && expect "$out" 'backups/vliw.1.c\.'
-    ./roofline vliw check
+    ./roofline vliw check vliw
     run ./roofline list --json
     expect_json '.modules[-1].problems[1] | [.name, .type, .solved, .at_the_roof, .best_cycles] == ["vliw", "vliw", true, false, 147732]'
     ./roofline vliw solution lookup --json | jq -r .code >"$ROOFLINE_WORK/vliw-lookup.c"
-    ./roofline check vliw-lookup
+    run ./roofline vliw check --json && expect_json '.name == "vliw-lookup" and .passed'
     run ./roofline list && expect "$out" '^   vliw-lookup +at the roof +35.68x .*619 cycles'
     run ./roofline solution vliw --json && expect_json '.code == null and (.write_up | test("not be published"))'
     for name in vliw vliw-lookup; do

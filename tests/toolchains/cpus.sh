@@ -10,9 +10,11 @@ build_with() {
     expect_status 0
 }
 
-test_clang_without_openmp_names_the_package() {
+test_clang_without_openmp_and_jansson_names_the_packages() {
     needs clang
-    build_with all CC=clang CXX=clang++ OPENMP=
+    build_with all CC=clang CXX=clang++ OPENMP= JANSSON=
+    run ./roofline vliw run tests/vliw/vectors/07_jumps.json && expect_error 1 'needs Jansson.*libjansson-dev'
+    CC=clang run ./roofline vliw check --json && expect_json '.cycles == 147734'
     run cpu/measure_ceilings.exe --quick --json
     expect_status 0
     expect_json '.device.units == 1'
