@@ -84,7 +84,7 @@ static bool read_numbers(const typed_options *typed, vliw_request *request, rl_e
 
 static int act(action chosen, const char *name, int argc, char **argv) {
     vliw_request request = vliw_usual_request(name, &vliw_tree_walk);
-    typed_options typed = {NULL};
+    typed_options typed = {.file = NULL};
     // Each action takes those of the one before, and more.
     const rl_option options[] = {
         {NULL, NULL, &typed.file},          {"--json", &request.json, NULL},

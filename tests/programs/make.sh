@@ -3,6 +3,7 @@
 source tests/lib.sh
 tree=$TMPDIR/tree
 copy_sources "$tree"
+export CFLAGS=-O0 # builds sooner; what is timed is optimised all the same
 
 build() {
     run make --no-print-directory -C "$tree/$1" -j2 "${@:2}"

@@ -3,8 +3,11 @@
 // The next tiles are fetched while these are multiplied, which hides the latency of global memory
 // and saves one of the two barriers.
 #include "gpu.h"
+#include "tile.h"
 
-enum { TILE = 128, DEPTH = 16, SIDE = 16, THREADS = SIDE * SIDE, OWN = 8, HALF = TILE / 2 };
+enum { TILE = 128, SIDE = 16, THREADS = SIDE * SIDE, OWN = 8, HALF = TILE / 2 };
+// Deeper tiles need fewer barriers. At 16, two blocks take just over 64 KiB.
+enum { DEPTH = TILE_SHARED_BYTES > 64 << 10 ? 16 : 8 };
 // With four floats a thread, one fetch brings a tile's slice this deep.
 enum { SLICE = 4 * THREADS / TILE, FETCHES = DEPTH / SLICE };
 
