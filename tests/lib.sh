@@ -65,6 +65,12 @@ copy_sources() {
         --exclude=./work --exclude=judge.flags . | tar -xf - -C "$1"
 }
 
+# copy_built_tree FOLDER: the same with the objects, so that make there has little to do.
+copy_built_tree() {
+    copy_sources "$1" && mkdir "$1/build"
+    tar -C "$BUILD" -cf - --exclude=./{tests,checked,fuzz,mypy} . | tar -xf - -C "$1/build"
+}
+
 run_tests() {
     for test in $(compgen -A function test_); do
         work=$(mktemp -d)

@@ -7,7 +7,7 @@ solution=$tree/solutions/track/1-coalescing/double-array/solution.cpp
 
 # Each block of code goes to the path named above it. The timed shape moves 8.4 MB.
 build_tree() {
-    copy_sources "$tree" && cp -a "$BUILD" "$tree/build"
+    copy_built_tree "$tree"
     mkdir -p "$(dirname "$starter")" "$(dirname "$solution")"
     sed 's/1 << 26/1 << 20/' docs/problems.md | (cd "$tree" && awk '
         /^`[a-z].*\.(c|cpp)`$/ { gsub(/`/, ""); path = $0 }

@@ -2,8 +2,7 @@
 # The Makefiles, on a copy of the tree.
 source tests/lib.sh
 tree=$TMPDIR/tree
-copy_sources "$tree"
-export CFLAGS=-O0 # builds sooner; what is timed is optimised all the same
+copy_built_tree "$tree"
 
 build() {
     run make --no-print-directory -C "$tree/$1" -j2 "${@:2}"
