@@ -26,10 +26,7 @@ int save_output(const char *program, const char *path, rl_text *contents, const 
     rl_error error;
     if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return rl_print_result(program, contents, RL_EXIT_OK);
-    bool saved = contents->out_of_memory ? RL_FAIL(&error, "cannot write %s: out of memory", path)
-                                         : rl_replace_file(path, rl_text_string(contents), &error);
-    rl_text_free(contents);
-    if (!saved) return rl_report(program, &error, RL_EXIT_FAILED);
+    if (!rl_save_text(path, contents, &error)) return rl_report(program, &error, RL_EXIT_FAILED);
     if (json) {
         rl_json_open(&result, NULL, '{');
         kernel_set_to_json(loaded, &result);

@@ -116,6 +116,13 @@ bool rl_replace_file(const char *path, const char *contents, rl_error *error) {
     return !cause || RL_FAIL(error, "cannot write %s: %s", path, strerror(cause));
 }
 
+bool rl_save_text(const char *path, rl_text *contents, rl_error *error) {
+    bool saved = contents->out_of_memory ? RL_FAIL(error, "cannot write %s: out of memory", path)
+                                         : rl_replace_file(path, rl_text_string(contents), error);
+    rl_text_free(contents);
+    return saved;
+}
+
 bool rl_copy_to_new_file(const char *from, const char *to, bool *existed, rl_error *error) {
     *existed = rl_path_exists(to);
     if (*existed) return true;

@@ -18,6 +18,8 @@ double rl_read_keyed_number(const char *path, const char *key);
 
 // Afterwards the file holds either all of `contents` or what it held before.
 bool rl_replace_file(const char *path, const char *contents, rl_error *error);
+// The same for a text that was built, which may have run out of memory. Frees it.
+bool rl_save_text(const char *path, rl_text *contents, rl_error *error);
 // Copies any file, whole or not at all. Where `to` exists it sets `*existed`, and changes nothing.
 bool rl_copy_to_new_file(const char *from, const char *to, bool *existed, rl_error *error);
 // Waits for the lock "PATH.lock", which holds until `*descriptor` is closed or the process ends.

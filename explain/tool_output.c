@@ -49,3 +49,7 @@ void read_compiler_output(const char *output, const scratch *work, rl_error *fir
     free(copy);
     if (!first_error->message[0]) rl_set_error(first_error, "the compiler gave no reason");
 }
+
+bool means_a_full_disk(const char *message) {
+    return strstr(message, "No space left") || strstr(message, "quota exceeded");
+}

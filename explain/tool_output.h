@@ -9,5 +9,7 @@ void add_logged_output(const char *log, rl_text *text);
 // Adds what a learner needs of a compiler's `output` to `details`, and finds its first error.
 void read_compiler_output(const char *output, const scratch *work, rl_error *first_error,
                           rl_text *details);
+// Whether a compiler's error is the disk's, and not the source's.
+bool means_a_full_disk(const char *message);
 
 #endif

@@ -53,7 +53,7 @@ static void name_build_fault(const problem *task, const char *message, fault *fo
                       strstr(message, "overload"));
     rl_text signature = RL_EMPTY_TEXT;
     add_signature(task, &signature);
-    if (strstr(message, "No space left") || strstr(message, "quota exceeded"))
+    if (means_a_full_disk(message))
         set_fault(found, MACHINE_FAULT, "the compiler failed: %s", message);
     else if (about_solve || conflicts)
         set_fault(found, "missing_solve", "the file must define %s", rl_text_string(&signature));

@@ -20,7 +20,7 @@ static bool name_refusal(vliw_build *build, const scratch *work, const char *log
     rl_read_file(log, MOST_LOG_BYTES, &output, &first);
     read_compiler_output(rl_text_string(&output), work, &first, &build->compiler_output);
     rl_text_free(&output);
-    if (strstr(first.message, "No space left") || strstr(first.message, "quota exceeded"))
+    if (means_a_full_disk(first.message))
         return HOST_FAIL(fault, "the compiler failed: %s", first.message);
     if (strstr(first.message, "build_kernel"))
         return VLIW_FAIL(fault, "compile_error", VLIW_NOWHERE,

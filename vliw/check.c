@@ -1,4 +1,5 @@
 // `vliw check` and `vliw score`: they differ in where the program comes from.
+#include "../common/files.h"
 #include "../common/program.h"
 #include "../common/progress.h"
 #include "../explain/build.h"
@@ -35,6 +36,13 @@ static bool record(const vliw_score *score, rl_error *error) {
     return rl_records_commit(&progress, error);
 }
 
+static bool write_or_report(const char *program, const char *path, rl_text *contents) {
+    rl_error error;
+    if (rl_save_text(path, contents, &error)) return true;
+    rl_report(program, &error, RL_EXIT_FAILED);
+    return false;
+}
+
 // Writes the files and the progress. False, after a message, if any of that failed.
 static bool save(const vliw_request *request, const vliw_program *program, vliw_score *score,
                  vliw_standing *standing) {
@@ -49,14 +57,13 @@ static bool save(const vliw_request *request, const vliw_program *program, vliw_
     }
     if (program && request->emit) {
         vliw_program_to_json(program, &listing);
-        if (!vliw_write_output(request->emit, &listing, &error))
-            saved = !rl_report(request->command, &error, RL_EXIT_FAILED);
+        saved &= write_or_report(request->command, request->emit, &listing);
     }
     if (program && request->trace) {
-        if (vliw_write_output(request->trace, &score->trace, &error))
+        if (write_or_report(request->command, request->trace, &score->trace))
             standing->trace = request->trace;
         else
-            saved = !rl_report(request->command, &error, RL_EXIT_FAILED);
+            saved = false;
     }
     return saved;
 }

@@ -46,13 +46,6 @@ bool vliw_outputs_are_safe(const vliw_request *request, rl_error *error) {
            is_safe("--emit", request->emit, request->file, error);
 }
 
-bool vliw_write_output(const char *path, rl_text *contents, rl_error *error) {
-    bool written = contents->out_of_memory ? RL_FAIL(error, "cannot write %s: out of memory", path)
-                                           : rl_replace_file(path, rl_text_string(contents), error);
-    rl_text_free(contents);
-    return written;
-}
-
 int vliw_report_fault(const vliw_request *request, const vliw_fault *fault, int exit_code) {
     rl_error error = fault->why;
     if (vliw_fault_is(fault, VLIW_HOST_FAULT))

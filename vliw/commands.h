@@ -32,8 +32,6 @@ bool vliw_load_file(const char *path, vliw_file *file, vliw_fault *fault);
 void vliw_free_file(vliw_file *file);
 // False if the trace or the emitted program would overwrite the input, or a file of another kind.
 bool vliw_outputs_are_safe(const vliw_request *request, rl_error *error);
-// Writes and frees `contents`.
-bool vliw_write_output(const char *path, rl_text *contents, rl_error *error);
 // Prints the fault with the file's name, and returns `exit_code`, or 1 if the fault is this
 // computer's.
 int vliw_report_fault(const vliw_request *request, const vliw_fault *fault, int exit_code);

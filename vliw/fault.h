@@ -22,6 +22,7 @@ typedef struct {
     rl_error why; // starts with the place
 } vliw_fault;
 
+#define VLIW_BAD_PROGRAM "bad_program"
 // The kinds that are not the program's doing: a file that is no program, and this computer.
 #define VLIW_BAD_FILE "bad_file"
 #define VLIW_HOST_FAULT "host_fault"

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#define BAD_BUILD "bad_program"
-
 static vliw_place at_line(const vliw_record *record) {
     return (vliw_place){VLIW_UNKNOWN, NULL, VLIW_UNKNOWN, record->line};
 }
@@ -18,7 +16,7 @@ static bool read_records(const char *path, vliw_record **records, size_t *count,
     const bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
     size_t most = is_file ? (size_t)status.st_size / sizeof **records : 0;
     if (most > VLIW_MOST_ENTRIES)
-        return VLIW_FAIL(fault, BAD_BUILD, VLIW_NOWHERE,
+        return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, VLIW_NOWHERE,
                          "build_kernel made more than %s slots: look for a loop that never ends",
                          rl_whole(VLIW_MOST_ENTRIES).text);
     *records = calloc(most + 1, sizeof **records);
@@ -41,14 +39,15 @@ static bool sift(vliw_record *records, size_t *count, const vliw_record **slots,
         if (each->kind == VLIW_SCRATCH_RECORD) {
             if (vliw_name_scratch(program, each->name, each->operands[0], each->operands[1]))
                 continue;
-            return VLIW_FAIL(fault, BAD_BUILD, at_line(each),
+            return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, at_line(each),
                              "no room in scratch for the %lld words of '%s': %lld of %d are taken",
                              each->operands[1], each->name, each->operands[0], SCRATCH_WORDS);
         }
         if (each->kind < 0 || each->kind > VLIW_DEBUG)
-            return VLIW_FAIL(fault, BAD_BUILD, at_line(each), "there is no engine %d", each->kind);
+            return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, at_line(each), "there is no engine %d",
+                             each->kind);
         if (each->bundle < 0 || each->bundle >= VLIW_MOST_ENTRIES)
-            return VLIW_FAIL(fault, BAD_BUILD, at_line(each),
+            return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, at_line(each),
                              "bundle %d is out of range: there are 0 to %d", each->bundle,
                              VLIW_MOST_ENTRIES - 1);
         slots[kept++] = each;

@@ -3,6 +3,8 @@
 #include "../common/figures.h"
 #include "listing.h"
 
+#include <string.h>
+
 // A bundle's writes wait here until all of its slots have read.
 enum { MOST_WRITES = 12 + (6 + 2 + 2 + 1) * VLEN };
 
@@ -184,6 +186,15 @@ static vliw_ending name_endless_loop(vliw_machine *machine) {
                    "still running after %s cycles: %sraise --limit", rl_whole(machine->cycles).text,
                    machine->last_jump ? "this jump closes an endless loop, or else " : "");
     return VLIW_FAULTED;
+}
+
+vliw_machine *vliw_restart(vliw_machine *machine, const uint32_t *image) {
+    memcpy(machine->memory, image, machine->memory_words * sizeof *image);
+    *machine = (vliw_machine){.program = machine->program,
+                              .memory = machine->memory,
+                              .memory_words = machine->memory_words,
+                              .most_bundles = machine->most_bundles};
+    return machine;
 }
 
 vliw_ending vliw_run(vliw_machine *machine) {

@@ -37,6 +37,8 @@ struct vliw_machine {
 
 typedef enum { VLIW_ENDED, VLIW_PAUSED, VLIW_STOPPED, VLIW_FAULTED } vliw_ending;
 
+// Readies it for another run, on a copy of `image`. Its program, memory and limit stay.
+vliw_machine *vliw_restart(vliw_machine *machine, const uint32_t *image);
 // After VLIW_PAUSED, another call resumes.
 vliw_ending vliw_run(vliw_machine *machine);
 

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BAD_PROGRAM "bad_program"
-
 void vliw_free_program(vliw_program *program) {
     free(program->bundles);
     free(program->slots);
@@ -20,7 +18,7 @@ void vliw_free_program(vliw_program *program) {
 static void *with_room(void *array, size_t count, size_t size, const char *what,
                        vliw_fault *fault) {
     if (count == VLIW_MOST_ENTRIES) {
-        vliw_set_fault(fault, BAD_PROGRAM, VLIW_NOWHERE, "the program has more than %s %s",
+        vliw_set_fault(fault, VLIW_BAD_PROGRAM, VLIW_NOWHERE, "the program has more than %s %s",
                        rl_whole(count).text, what);
         return NULL;
     }
@@ -50,11 +48,12 @@ bool vliw_begin_engine(vliw_program *program, const char *name, vliw_fault *faul
     vliw_engine engine = 0;
     while (engine <= VLIW_DEBUG && strcmp(name, vliw_engine_name(engine)) != 0) engine++;
     if (engine > VLIW_DEBUG)
-        return VLIW_FAIL(fault, BAD_PROGRAM, place,
+        return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, place,
                          "unknown engine '%.40s': there are alu, valu, load, store, flow and debug",
                          name);
     if (program->engines_named & 1U << engine)
-        return VLIW_FAIL(fault, BAD_PROGRAM, place, "%s is named twice: join its two lists", name);
+        return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, place, "%s is named twice: join its two lists",
+                         name);
     program->engines_named |= 1U << engine;
     program->engine = engine;
     program->slots_in_engine = 0;
@@ -73,15 +72,15 @@ static bool refuse_opcode(vliw_engine engine, const char *name, vliw_place place
     for (const vliw_instruction *each = vliw_instructions; each < vliw_instructions + VLIW_OPCODES;
          each++) {
         if (strcmp(each->name, name) == 0)
-            return VLIW_FAIL(fault, BAD_PROGRAM, place,
+            return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, place,
                              "unknown opcode '%s': that is one of the %s engine's", name,
                              vliw_engine_name(each->engine));
         if (each->engine == engine && strlen(each->name) > 2) rl_consider_name(&search, each->name);
     }
     if (search.nearest)
-        return VLIW_FAIL(fault, BAD_PROGRAM, place, "unknown opcode '%.40s': did you mean %s?",
+        return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, place, "unknown opcode '%.40s': did you mean %s?",
                          name, search.nearest);
-    return VLIW_FAIL(fault, BAD_PROGRAM, place, "unknown opcode '%.40s'", name);
+    return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, place, "unknown opcode '%.40s'", name);
 }
 
 static long long saturating_sum(long long a, long long b) {
@@ -107,13 +106,13 @@ static bool take_operands(const char *name, const long long *operands, vliw_plac
         const long long value = operands[i];
         const int words = vliw_operand_words(letters[i]);
         if (words && (value < 0 || value > SCRATCH_WORDS - words))
-            return VLIW_FAIL(fault, BAD_PROGRAM, place,
+            return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, place,
                              "'%s' has %sscratch address %lld, which is out of range: %s 0 to %d",
                              name, words > 1 ? "a vector at " : "", value,
                              words > 1 ? "a vector may start at" : "scratch is",
                              SCRATCH_WORDS - words);
         if (letters[i] == 't' && value < 0)
-            return VLIW_FAIL(fault, BAD_PROGRAM, place,
+            return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, place,
                              "'%s' leads to bundle %lld, which is out of range", name, value);
         if (words)
             slot->at[i] = (int)value;
@@ -129,12 +128,12 @@ bool vliw_add_slot(vliw_program *program, const char *name, const long long *ope
     const vliw_opcode opcode = vliw_opcode_named(program->engine, name);
     const int limit = vliw_slot_limit(program->engine);
     if (place.slot == limit)
-        return VLIW_FAIL(fault, BAD_PROGRAM, place, "too many slots: a bundle has %d for %s", limit,
-                         place.engine);
+        return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, place, "too many slots: a bundle has %d for %s",
+                         limit, place.engine);
     if (opcode == VLIW_OPCODES) return refuse_opcode(program->engine, name, place, fault);
     const size_t wanted = strlen(vliw_instructions[opcode].operands);
     if (count != wanted)
-        return VLIW_FAIL(fault, BAD_PROGRAM, place, "'%s' takes %zu operand%s, not %zu", name,
+        return VLIW_FAIL(fault, VLIW_BAD_PROGRAM, place, "'%s' takes %zu operand%s, not %zu", name,
                          wanted, wanted == 1 ? "" : "s", count);
 
     long long own[VLIW_MOST_OPERANDS] = {0};

@@ -1,5 +1,6 @@
 // `vliw run`: any program, on the memory that its file gives.
 #include "../common/figures.h"
+#include "../common/files.h"
 #include "../common/json.h"
 #include "../common/program.h"
 #include "../judge/manifest.h"
@@ -8,14 +9,12 @@
 #include "trace.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { WORDS_A_LINE = 8, MOST_WORDS_SHOWN = 64 };
 
 typedef struct {
     const vliw_request *request;
     vliw_file file;
-    uint32_t *memory;
     vliw_machine machine;
     vliw_roofline roofline;
     vliw_development development;
@@ -24,13 +23,7 @@ typedef struct {
 } file_run;
 
 static vliw_machine *restart(file_run *run) {
-    const vliw_image *image = &run->file.memory;
-    memcpy(run->memory, image->words, image->count * sizeof *run->memory);
-    run->machine = (vliw_machine){.program = &run->file.program,
-                                  .memory = run->memory,
-                                  .memory_words = image->count,
-                                  .most_bundles = run->request->most_bundles};
-    return &run->machine;
+    return vliw_restart(&run->machine, run->file.memory.words);
 }
 
 static bool develop(file_run *run) {
@@ -56,9 +49,9 @@ static bool is_as_expected(file_run *run) {
         return RL_FAIL(&run->surprise, "the file expects %zu words of memory, and starts with %zu",
                        expected->count, run->file.memory.count);
     for (size_t i = 0; expected->words && i < expected->count; i++)
-        if (run->memory[i] != expected->words[i])
+        if (run->machine.memory[i] != expected->words[i])
             return RL_FAIL(&run->surprise, "word %zu of memory is %u, and the file expects %u", i,
-                           run->memory[i], expected->words[i]);
+                           run->machine.memory[i], expected->words[i]);
     return true;
 }
 
@@ -80,7 +73,7 @@ static void add_words_row(const char *label, const uint32_t *words, uint64_t cou
 static void run_to_text(const file_run *run, rl_text *text) {
     rl_text_add_row(text, "cycles", "%s", rl_whole(run->machine.cycles).text);
     if (run->request->develops) vliw_add_development(&run->development, text);
-    add_words_row("memory", run->memory, run->file.memory.count, text);
+    add_words_row("memory", run->machine.memory, run->file.memory.count, text);
     if (run->machine.logged) add_words_row("log", run->machine.log, run->machine.logged, text);
     vliw_roofline_to_text(&run->roofline, text);
     if (run->request->trace) vliw_add_trace_row(run->request->trace, run->trace_is_cut_short, text);
@@ -99,7 +92,7 @@ static void run_to_json(const file_run *run, rl_text *json) {
     const uint64_t logged = run->machine.logged;
     rl_json_open(json, NULL, '{');
     rl_json_number(json, "cycles", (double)run->machine.cycles);
-    words_to_json("memory", run->memory, run->file.memory.count, json);
+    words_to_json("memory", run->machine.memory, run->file.memory.count, json);
     words_to_json("log", run->machine.log, logged < VLIW_LOG_SIZE ? logged : VLIW_LOG_SIZE, json);
     if (has_expectation(run))
         rl_json_bool(json, "as_expected", !run->surprise.message[0]);
@@ -117,7 +110,7 @@ static int run_loaded(file_run *run) {
     if (!kit_matches(VLIW_MANIFEST, &error)) rl_warn(request->command, &error);
     if (request->trace) {
         vliw_trace(restart(run), &text, &run->trace_is_cut_short);
-        if (!vliw_write_output(request->trace, &text, &error))
+        if (!rl_save_text(request->trace, &text, &error))
             return rl_report(request->command, &error, RL_EXIT_FAILED);
     }
     // The plain run finds an endless loop sooner than the one that counts.
@@ -135,8 +128,11 @@ static bool prepare(file_run *run, vliw_fault *fault) {
     if (!run->file.memory.words)
         return VLIW_FAIL(fault, VLIW_BAD_FILE, VLIW_NOWHERE,
                          "it has no \"memory\" to run on: add one, or use `roofline vliw score`");
-    run->memory = calloc(run->file.memory.count + 1, sizeof *run->memory);
-    return run->memory || VLIW_OUT_OF_MEMORY(fault);
+    run->machine = (vliw_machine){.program = &run->file.program,
+                                  .memory = calloc(run->file.memory.count + 1, sizeof(uint32_t)),
+                                  .memory_words = run->file.memory.count,
+                                  .most_bundles = run->request->most_bundles};
+    return run->machine.memory || VLIW_OUT_OF_MEMORY(fault);
 }
 
 int vliw_run_file(const vliw_request *request) {
@@ -149,6 +145,6 @@ int vliw_run_file(const vliw_request *request) {
                                                 : vliw_report_fault(request, &fault, RL_EXIT_USAGE);
     rl_text_free(&run.development.pause_notes);
     vliw_free_file(&run.file);
-    free(run.memory);
+    free(run.machine.memory);
     return exit_code;
 }

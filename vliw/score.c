@@ -7,33 +7,27 @@
 #include <string.h>
 
 typedef struct {
-    const vliw_program *program;
     vliw_score *score;
     vliw_input input;
-    uint32_t *memory;
     vliw_machine machine;
 } scorer;
 
 static vliw_machine *fresh_machine(scorer *state) {
-    memcpy(state->memory, state->input.memory, state->input.words * sizeof *state->memory);
-    state->machine = (vliw_machine){.program = state->program,
-                                    .memory = state->memory,
-                                    .memory_words = state->input.words,
-                                    .most_bundles = state->score->most_bundles};
-    return &state->machine;
+    return vliw_restart(&state->machine, state->input.memory);
 }
 
 static bool results_are_right(scorer *state, int run, int *first) {
     const vliw_input *input = &state->input;
     const int last_round = input->shape.rounds - 1;
-    const int wrong = vliw_wrong_results(input, state->memory, last_round, first);
+    const int wrong = vliw_wrong_results(input, state->machine.memory, last_round, first);
     if (!wrong) return true;
     const size_t address = input->workload->results_at(&input->shape) + *first;
     return VLIW_FAIL(
         &state->score->fault, "wrong_answer", VLIW_NOWHERE,
         "%d of %d results are wrong on input %d of %d. Item %d's, at address %zu, is %u "
         "and should be %u",
-        wrong, input->shape.batch, run + 1, VLIW_RUNS, *first, address, state->memory[address],
+        wrong, input->shape.batch, run + 1, VLIW_RUNS, *first, address,
+        state->machine.memory[address],
         vliw_reference(input, last_round, *first, input->workload->result_stage));
 }
 
@@ -85,10 +79,14 @@ static bool run_once(scorer *state, int run) {
 }
 
 void vliw_score_program(const vliw_program *program, vliw_score *score) {
-    scorer state = {.program = program, .score = score};
+    const size_t words = score->workload->memory_words(&score->shape);
+    scorer state = {.score = score,
+                    .machine = {.program = program,
+                                .memory = calloc(words, sizeof(uint32_t)),
+                                .memory_words = words,
+                                .most_bundles = score->most_bundles}};
     rl_error error;
-    state.memory = calloc(score->workload->memory_words(&score->shape), sizeof *state.memory);
-    bool ready = state.memory || RL_FAIL(&error, "out of memory"), right = true;
+    bool ready = state.machine.memory || RL_FAIL(&error, "out of memory"), right = true;
     for (int run = 0; ready && right && run < VLIW_RUNS; run++) {
         vliw_free_input(&state.input);
         ready = vliw_make_input(score->workload, &score->shape, NULL, &state.input, &error);
@@ -102,7 +100,7 @@ void vliw_score_program(const vliw_program *program, vliw_score *score) {
     if (ready && score->traces)
         vliw_trace(fresh_machine(&state), &score->trace, &score->trace_is_cut_short);
     vliw_free_input(&state.input);
-    free(state.memory);
+    free(state.machine.memory);
 }
 
 void vliw_free_score(vliw_score *score) {
