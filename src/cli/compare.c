@@ -163,9 +163,10 @@ static bool load_run(const request *asked, int side, kernel_set *loaded, compare
     typed.devices[1] = NULL;
     typed.roofs_are_optional = true;
     if (!load_kernels(PROGRAM, &typed, loaded, error)) return false;
-    *run =
-        (compared_run){typed.words[0], &loaded->ranked, loaded->trace ? &loaded->trace->time : NULL,
-                       loaded->trace ? loaded->trace->steps : 0};
+    const trace *traced = loaded->trace;
+    *run = traced ? (compared_run){typed.words[0], &loaded->ranked, &traced->time, traced->steps,
+                                   &traced->events}
+                  : (compared_run){.file = typed.words[0], .ranked = &loaded->ranked};
     return true;
 }
 

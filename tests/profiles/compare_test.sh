@@ -107,8 +107,18 @@ test_traces_are_compared_by_the_step_with_their_idle_time() {
     run ./roofline compare "$work"/[ab].json.gz --json --fail-if-slower 10
     expect_status 1; expect_json '.kernels[0].change == "same" and .after.idle_ms == 1 and .reason == "a step takes 33.3% longer"'
     trace b 2 '' 3000 3000
-    run ./roofline compare "$work"/[ab].json.gz; expect "$err" 'only one trace has operators that can be placed'
     run ./roofline compare "$work/a.json.gz" tests/profiles/ncu-h100-layer.csv; expect_error 2 'compare two of a kind'
+}
+
+test_a_trace_without_shapes_or_of_a_graph_is_matched_by_its_kernels() {
+    trace a 2 float 3000 3000; trace b 2 '' 1500 3000; trace c 2 float 1500 3000
+    gunzip -c "$work/c.json.gz" | jq '.traceEvents |= map(select(.cat == "kernel").args = {correlation: .ts, device: 0, stream: 7} |
+        ., (select(.cat == "kernel") | .cat = "cuda_runtime" | .name = "cudaGraphLaunch" | .dur = 1))' >"$work/graph.json"
+    for other in b.json.gz graph.json; do
+        run ./roofline compare "$work/a.json.gz" "$work/$other" --json
+        expect_json '.by_kernel and .warnings == [] and [.kernels[] | .name, .change, .before.ms, .after.ms] == ["gemm", "faster", 3, 1.5]'
+    done
+    run ./roofline compare "$work"/[ac].json.gz --json; expect_json '.by_kernel == false'
 }
 
 test_bad_usage_is_one_line_and_costs_no_file() {

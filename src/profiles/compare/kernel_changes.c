@@ -56,25 +56,41 @@ static void fold_by_name(kernel_changes *found, const sorted_launch *launches, s
     }
 }
 
-static bool gather_launches(kernel_changes *found) {
-    const size_t most = found->runs[0].ranked->from->count + found->runs[1].ranked->from->count + 1;
-    sorted_launch *launches = malloc(most * sizeof *launches);
-    size_t count = 0;
-    found->at = calloc(most, sizeof *found->at);
-    for (int side = 0; side < 2 && launches; side++) {
-        const compared_run *run = &found->runs[side];
-        for (size_t i = 0; i < run->ranked->from->count; i++) {
-            const rl_kernel *kernel = &run->ranked->from->at[i].kernel;
-            // In a trace all is timed, and 0 means too short for its clock.
-            if (kernel->ms > 0 || !run->time)
-                launches[count++] = (sorted_launch){kernel->name, fmax(kernel->ms, 0),
-                                                    run->ranked->rank_of[i], side};
-        }
+// These two add at `next`, and return the new end. In a trace all is timed, and 0 means too short
+// for its clock.
+static sorted_launch *add_ranked(const compared_run *run, int side, sorted_launch *next) {
+    for (size_t i = 0; i < run->ranked->from->count; i++) {
+        const rl_kernel *kernel = &run->ranked->from->at[i].kernel;
+        if (kernel->ms > 0 || !run->time)
+            *next++ =
+                (sorted_launch){kernel->name, fmax(kernel->ms, 0), run->ranked->rank_of[i], side};
     }
+    return next;
+}
+
+static sorted_launch *add_traced_kernels(const compared_run *run, int side, sorted_launch *next) {
+    for (size_t i = 0; i < run->events->on_gpu.count; i++) {
+        const gpu_event *kernel = &run->events->on_gpu.at[i];
+        if (kernel->work != GPU_COPY && kernel->duration_us > 0)
+            *next++ = (sorted_launch){kernel->name, kernel->duration_us / 1000, 0, side};
+    }
+    return next;
+}
+
+static size_t most_launches(const compared_run *run) {
+    return run->time ? run->events->on_gpu.count : run->ranked->from->count;
+}
+
+static bool gather_launches(kernel_changes *found) {
+    const size_t most = most_launches(&found->runs[0]) + most_launches(&found->runs[1]) + 1;
+    sorted_launch *launches = malloc(most * sizeof *launches), *end = launches;
+    found->at = calloc(most, sizeof *found->at);
+    for (int side = 0; side < 2 && launches; side++)
+        end = (found->by_kernel ? add_traced_kernels : add_ranked)(&found->runs[side], side, end);
     const bool has_memory = launches && found->at;
     if (has_memory) {
-        qsort(launches, count, sizeof *launches, by_name);
-        fold_by_name(found, launches, count);
+        qsort(launches, (size_t)(end - launches), sizeof *launches, by_name);
+        fold_by_name(found, launches, (size_t)(end - launches));
     }
     free(launches);
     return has_memory;
@@ -185,16 +201,26 @@ static bool check_alike(const compared_run runs[2], rl_error *error) {
                    runs[modelled].file, runs[!modelled].file);
 }
 
+static bool is_mostly_replayed(const trace_events *events) {
+    double replayed_less_launched_us = 0;
+    for (const gpu_event *each = events->on_gpu.at; each < events->on_gpu.at + events->on_gpu.count;
+         each++)
+        replayed_less_launched_us += each->from_graph ? each->duration_us : -each->duration_us;
+    return replayed_less_launched_us > 0;
+}
+
+// A row's name is an operator's with its shapes, an operator's alone, or a kernel's.
+static bool name_rows_alike(const trace_events *a, const trace_events *b) {
+    return a->has_shapes == b->has_shapes && !a->operators.count == !b->operators.count &&
+           is_mostly_replayed(a) == is_mostly_replayed(b);
+}
+
 static void warn_of_differences(kernel_changes *found) {
     const profile *before = found->runs[0].ranked->from, *after = found->runs[1].ranked->from;
     if (before->device_name[0] && after->device_name[0] &&
         strcmp(before->device_name, after->device_name) != 0)
         rl_text_add(&found->warnings, "they ran on different cards: %s, and %s\n",
                     before->device_name, after->device_name);
-    if (found->runs[0].time && !found->runs[0].ranked->count != !found->runs[1].ranked->count)
-        rl_text_add(
-            &found->warnings,
-            "only one trace has operators that can be placed, so few rows may match: record both with record_shapes=True\n");
     if (found->by_step && found->runs[0].steps != found->runs[1].steps)
         rl_text_add(
             &found->warnings,
@@ -211,6 +237,7 @@ bool find_kernel_changes(const compared_run runs[2], kernel_changes *found, rl_e
                               .by_step = runs[0].steps > 0 && runs[1].steps > 0,
                               .modelled = runs[0].ranked->from->times_are_modelled};
     if (!check_alike(runs, error)) return false;
+    found->by_kernel = runs[0].time && !name_rows_alike(runs[0].events, runs[1].events);
     if (!gather_launches(found) || !pair_renamed(found)) return RL_FAIL(error, "out of memory");
     add_up(found, 0);
     add_up(found, 1);

@@ -10,8 +10,9 @@
 typedef struct {
     const char *file;
     const ranking *ranked;
-    const step_time *time; // NULL unless it is a trace
-    size_t steps;          // that a trace has marked, or 0
+    const step_time *time;      // NULL unless it is a trace
+    size_t steps;               // that a trace has marked, or 0
+    const trace_events *events; // of a trace
 } compared_run;
 
 // The timed launches of one name in one run. Calls and times are for one step, where there are
@@ -37,6 +38,7 @@ typedef struct {
     compared_run runs[2];
     run_total totals[2];
     bool by_step, modelled;
+    bool by_kernel;    // two traces whose operators cannot be matched
     kernel_change *at; // the largest change first
     size_t count;
     rl_text warnings; // a line each

@@ -106,7 +106,11 @@ static void add_row(const kernel_change *change, size_t number, rl_text *text) {
 
 static void add_roofs(const kernel_changes *found, rl_text *text) {
     const rl_device *before = found->runs[0].ranked->device, *after = found->runs[1].ranked->device;
-    if (found->runs[0].ranked->count + found->runs[1].ranked->count == 0)
+    if (found->by_kernel)
+        rl_text_add_row(
+            text, "roofs", "%s",
+            "none: only one trace has operators and shapes, so kernels are matched by name");
+    else if (found->runs[0].ranked->count + found->runs[1].ranked->count == 0)
         rl_text_add_row(text, "roofs", "%s",
                         before->name[0] || after->name[0]
                             ? "no kernel can be placed: `roofline place` says why"
@@ -176,6 +180,7 @@ void kernel_changes_to_json(const kernel_changes *found, rl_text *json) {
     run_to_json(found, 0, json);
     run_to_json(found, 1, json);
     rl_json_bool(json, "by_step", found->by_step);
+    rl_json_bool(json, "by_kernel", found->by_kernel);
     rl_json_string(json, "change", change_name(change_in_all(found)));
     time_to_json(found, "change_ms", found->totals[1].ms - found->totals[0].ms, json);
     rl_json_number(json, "change_percent",
