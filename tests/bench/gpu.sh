@@ -30,16 +30,17 @@ target "shared, GB/s : 128 B a clock an SM" "$(ours shared_gbs)" "$(peer limit_s
 for roof in fp32 fp64 fp16; do
     target "$roof, GFLOP/s : units x clock" "$(ours ${roof}_gflops)" "$(peer limit_$roof)" '>=' 0.98
 done
-for goal in bf16:1.15 fp16:1.15 fp64:1 tf32:1 fp8:1; do
-    roof=${goal%:*}_matrix
-    target "$roof, GFLOP/s : cuBLAS 8192^3" "$(ours "${roof}_gflops")" "$(peer "cublas_$roof")" \
-        '>=' "${goal#*:}"
+# With the FLOPs that an SM's tensor cores can issue in a cycle.
+for limit in fp64:256 tf32:2048 fp16:4096 bf16:4096 fp8:8192; do
+    roof=${limit%:*}_matrix
+    target "$roof, FLOPs a cycle an SM : limit" "$(peer "issued_$roof")" "${limit#*:}" '>=' 0.99
+    target "$roof, GFLOP/s : cuBLAS 8192^3" "$(ours "${roof}_gflops")" "$(peer "cublas_$roof")" '>=' 1
 done
 for key in copy_gbs read_gbs write_gbs triad_gbs fp32_gflops fp64_gflops fp16_gflops; do
     target "${key%_*}, highest of five runs : lowest" "$(value $key "${runs[@]}" | sort -g | tail -n 1)" \
         "$(value $key "${runs[@]}" | sort -g | head -n 1)" '<=' 1.01
 done
-target "slowest whole run, s" "$(sort -g "$scratch/seconds" | tail -n 1)" 10 '<=' 1
+target "slowest whole run, s" "$(sort -g "$scratch/seconds" | tail -n 1)" 5 '<=' 1
 target "--quick, s" "$quick_s" 3 '<=' 1
 target "GPU memory in use, MiB" "$(peak_memory_mib)" 12288 '<=' 1
 case $card in *H200*) goals=(0.82 0.80) ;; *) goals=(0.88 0.90) ;; esac

@@ -4,6 +4,7 @@
 #include "../../common/operators.h"
 #include "../../common/probes/float_formats.h"
 #include "../../src/measure/driver.h"
+#include "../../src/measure/gpu_matrix_probes.h"
 #include "../../src/measure/gpu_words.h"
 
 #include <cublasLt.h>
@@ -119,6 +120,42 @@ static bool time_gemm(gpu_machine *gpu, const gemm_kind *kind, measure_pace pace
     return print_peer("cublas", &list, pace, error);
 }
 
+// Each SM has its own counter, so the block that lands on SM 0 reads it.
+static __global__ void note_cycle(long long *cycle) {
+    unsigned sm = 0;
+    asm("mov.u32 %0, %%smid;" : "=r"(sm));
+    if (sm == 0) *cycle = clock64();
+}
+
+// Gives a million cycles as a millisecond, so that the driver's rate is in FLOPs a cycle.
+static bool count_matrix_cycles(const probe *self, int repeats, double *ms, rl_error *error) {
+    const gpu_machine *gpu = machine_of(self);
+    long long cycles[2], *noted = (long long *)gpu->tallies;
+    if (!gpu_clear_tallies(gpu, error) || !gpu_start_clock(gpu, error)) return false;
+    note_cycle<<<4 * gpu->units, 1>>>(noted);
+    launch_matrix(self, repeats);
+    note_cycle<<<4 * gpu->units, 1>>>(noted + 1);
+    GPU_TRY(hipMemcpy(cycles, noted, sizeof cycles, hipMemcpyDeviceToHost));
+    *ms = (double)(cycles[1] - cycles[0]) / 1e6;
+    return (cycles[0] && cycles[1]) || RL_FAIL(error, "no block ran on SM 0");
+}
+
+// The card lowers its clock under these kernels, so they are held to the cycles that they took.
+static bool print_matrix_issue(gpu_machine *gpu, rl_error *error) {
+    static const probe_steps steps = {prepare_matrix, count_matrix_cycles, NULL};
+    static probe_list list;
+    const measure_plan plan = plan_for(PACE_FULL, false);
+    add_matrix_probes(&list, gpu);
+    for (size_t i = 0; i < list.count; i++) list.probes[i].steps = &steps;
+    for (int roof = RL_FP64_MATRIX; roof <= RL_FP8_MATRIX; roof++) {
+        rl_ceiling ceiling;
+        if (measure_roof(&list, (rl_roof)roof, &plan, &ceiling, error) != ROOF_MEASURED)
+            return false;
+        printf("issued_%s = %.1f\n", rl_roof_name((rl_roof)roof), ceiling.rate / gpu->units);
+    }
+    return true;
+}
+
 // The rates for each SM and clock are Hopper's.
 static bool print_limits(const gpu_machine *gpu, rl_error *error) {
     int core_khz = 0, memory_khz = 0, bus_bits = 0;
@@ -157,7 +194,7 @@ static bool time_peers(measure_pace pace, rl_error *error) {
     if (!print_peer("memcpy", &copies, pace, error)) return false;
     for (const gemm_kind &kind : kinds)
         if (!time_gemm(&gpu, &kind, pace, error)) return false;
-    return true;
+    return pace == PACE_SUSTAINED || print_matrix_issue(&gpu, error);
 }
 
 int main(int argc, char **argv) {
