@@ -15,7 +15,7 @@ enum { MOST_REPEATS = 1 << 28, SCALING_ATTEMPTS = 9, STEADY_ATTEMPTS = 3 };
 measure_plan plan_for(measure_pace pace, bool cpu) {
     // A CPU's samples are longer, to even out interrupts and other processes.
     static const measure_plan plans[2][3] = {{{2, 1, 7, 21, 2, 0, 0, NULL, NULL},
-                                              {3, 3, 21, 241, 9, 0, 0, NULL, NULL},
+                                              {3, 2, 17, 91, 6, 0, 0, NULL, NULL},
                                               {20, 1, 25, 25, 0, 2000, 0, NULL, NULL}},
                                              {{10, 1, 5, 5, 0, 0, 0, NULL, NULL},
                                               {15, 2, 15, 11, 0, 0, 0, NULL, NULL},
@@ -161,9 +161,12 @@ static roof_outcome take_samples(const trial *best, const measure_plan *plan, sa
     return outcome;
 }
 
-// Sets the rate and the spread, and marks the roof if it is unsteady, with the reason in `why`.
-static void settle_ceiling(sampled_rates *rates, const measure_plan *plan, rl_ceiling *ceiling,
-                           rl_error *why) {
+// Marks the roof if it is unsteady, with the reason in `why`.
+static void settle_ceiling(const probe *sampled, sampled_rates *rates, const measure_plan *plan,
+                           rl_ceiling *ceiling, rl_error *why) {
+    *ceiling = rl_unknown_ceiling();
+    ceiling->lower_bound = sampled->lower_bound;
+    rl_format(ceiling->method, sizeof ceiling->method, "%s", sampled->method);
     const bool disturbed = 2 * rates->undisturbed_count < rates->count;
     const rl_summary summary =
         disturbed ? rl_summarize(rates->all, (size_t)rates->count)
@@ -199,12 +202,8 @@ static roof_outcome attempt_roof(const probe_list *list, rl_roof roof, const mea
     outcome = check_result(best.tried, error);
     if (outcome == ROOF_MEASURED) outcome = check_scaling(&best, error);
     if (outcome == ROOF_MEASURED) outcome = take_samples(&best, plan, &rates, error);
-    if (outcome != ROOF_MEASURED) return outcome;
-    *ceiling = rl_unknown_ceiling();
-    settle_ceiling(&rates, plan, ceiling, error);
-    ceiling->lower_bound = best.tried->lower_bound;
-    rl_format(ceiling->method, sizeof ceiling->method, "%s", best.tried->method);
-    return ROOF_MEASURED;
+    if (outcome == ROOF_MEASURED) settle_ceiling(best.tried, &rates, plan, ceiling, error);
+    return outcome;
 }
 
 roof_outcome measure_roof(const probe_list *list, rl_roof roof, const measure_plan *plan,
@@ -226,10 +225,18 @@ roof_outcome measure_roof(const probe_list *list, rl_roof roof, const measure_pl
     return outcome;
 }
 
+// A copy may take tens of milliseconds. There is only one way to make it, and no loop to lose.
 roof_outcome measure_transfer(const probe *copies, rl_ceiling *ceiling, rl_error *error) {
-    static const measure_plan plan = {1, 1, 5, 5, 0, 0, 0, NULL, NULL};
-    static probe_list only;
-    only.probes[0] = *copies;
-    only.count = 1;
-    return measure_roof(&only, copies->roof, &plan, ceiling, error);
+    static const measure_plan plan = {1, 0, 5, 5, 0, 0, 0, NULL, NULL};
+    trial only = {copies, 1, 0};
+    sampled_rates rates = {.count = plan.samples};
+    roof_outcome outcome = try_probe(&only, &plan, error);
+    if (outcome == ROOF_MEASURED) outcome = check_result(copies, error);
+    for (int i = 0; i < STEADY_ATTEMPTS && outcome == ROOF_MEASURED; i++) {
+        outcome = take_samples(&only, &plan, &rates, error);
+        if (outcome != ROOF_MEASURED) break;
+        settle_ceiling(copies, &rates, &plan, ceiling, error);
+        if (!ceiling->unsteady) break;
+    }
+    return outcome;
 }

@@ -12,7 +12,7 @@ typedef struct {
     double sample_ms; // how long one timed run should last
     int trials;       // timed runs of each probe, to choose among them
     int samples;      // timed runs of the chosen one
-    int core_samples; // the same, for roofs that follow the core clock, which drifts by about 1%
+    int core_samples; // the same, for roofs that follow the core clock, which dips every 0.2 s
     double rest_ms;   // idle time before each run on the matrix cores, to stay under the power cap
     double hold_ms;   // load to apply before the samples
     double earlier_rate; // what a steady run of this roof gave before, or 0
