@@ -283,7 +283,10 @@ __device__ inline void cluster_sync() {
     asm volatile("barrier.cluster.arrive;\nbarrier.cluster.wait;" ::: "memory");
 }
 
-// As a value that the compiler knows to be the same in the whole warp, which wgmma wants.
+// As values that the compiler knows to be the same in the whole warp, which wgmma wants.
+__device__ inline int warp_index() {
+    return __shfl_sync(~0U, (int)threadIdx.x / WARP, 0);
+}
 __device__ inline int warpgroup_index() {
     return __shfl_sync(~0U, (int)threadIdx.x / WARPGROUP, 0);
 }

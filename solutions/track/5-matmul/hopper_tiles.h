@@ -53,7 +53,7 @@ template <int WIDTH> struct stage {
 };
 
 // A consumer's 64 rows of one tile. It starts on a stage before it waits for the one before, so the
-// matrix cores always have work in hand. `meanwhile` is called once they have.
+// matrix cores always have work in hand. `meanwhile` is called after each step.
 template <typename Ring, int SUMS, typename Meanwhile>
 __device__ __forceinline__ void add_up(Ring &stages, unsigned &turn, int k, int top,
                                        float (&sums)[SUMS], Meanwhile meanwhile) {
@@ -65,7 +65,7 @@ __device__ __forceinline__ void add_up(Ring &stages, unsigned &turn, int k, int 
         wgmma_commit();
         wgmma_wait<1>();
         if (step > 0) stages.hand_back(turn - 1);
-        if (step == steps / 2) meanwhile();
+        meanwhile(step);
     }
     wgmma_wait<0>(sums);
     stages.hand_back(turn - 1);

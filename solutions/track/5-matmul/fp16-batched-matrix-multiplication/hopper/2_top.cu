@@ -3,15 +3,13 @@
 #include "../../hopper_product.h"
 
 struct rounding {
+    static constexpr bool HAS_INPUTS = false;
     CUtensorMap c;
 
-    __device__ void prepare(const warp_tile &) const {}
-
-    __device__ __forceinline__ void finish(const warp_tile &own, const float *sums) const {
-#pragma unroll
-        for (int i = 0; i < WIDTH / 16; i++) own.out.put(i, sums + 8 * i);
-        own.out.send(c, own.at);
+    __device__ __forceinline__ void finish(warp_tile &own, const float *sums) const {
+        own.hold(sums);
     }
+    __device__ void send(outbox<BOX_COLS> &out, corner at) const { out.send(c, at); }
 };
 
 extern "C" void solve(const half *a, const half *b, half *c, int batch, int m, int n, int k) {

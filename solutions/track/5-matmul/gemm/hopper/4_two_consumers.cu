@@ -21,7 +21,7 @@ __global__ void __launch_bounds__(THREADS, 1)
     } else {
         take_registers<232>();
         float sums[WIDTH / 2];
-        add_up(stages, turn, of.k, role * WGMMA_ROWS, sums, [] {});
+        add_up(stages, turn, of.k, role * WGMMA_ROWS, sums, [](int) {});
         out.store(of, tile.row + role * WGMMA_ROWS, tile.col, sums);
     }
 }

@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(THREADS, 1)
         float sums[WIDTH / 2];
         for (int i = blockIdx.x; i < tiles; i += gridDim.x) {
             const corner tile = of.tile_at(i, HEIGHT, WIDTH);
-            add_up(stages, turn, of.k, role * WGMMA_ROWS, sums, [] {});
+            add_up(stages, turn, of.k, role * WGMMA_ROWS, sums, [](int) {});
             out.store(of, tile.row + role * WGMMA_ROWS, tile.col, sums);
         }
     }

@@ -31,7 +31,7 @@ __global__ void __cluster_dims__(CLUSTER) __launch_bounds__(THREADS, 1)
         float sums[WIDTH / 2];
         for (int i = first; i < tiles; i += clusters) {
             const corner tile = own_tile(of, i);
-            add_up(stages, turn, of.k, role * WGMMA_ROWS, sums, [] {});
+            add_up(stages, turn, of.k, role * WGMMA_ROWS, sums, [](int) {});
             out.store(of, tile.row + role * WGMMA_ROWS, tile.col, sums);
         }
     }
