@@ -7,7 +7,8 @@
 RL_BEGIN_C
 
 // Shows `prompt` on stderr, and reads a line, trimmed and safe to print. It reads nothing beyond
-// that line, so another process can have the rest. False at the end of input, or on a signal.
+// a line that ends in LF or CRLF, so another process can have the rest. A CR alone ends one too.
+// False at the end of input, or on a signal.
 bool rl_prompt(const char *prompt, char *line, size_t size);
 
 RL_END_C

@@ -11,6 +11,14 @@ test_piped_keys_are_all_right() {
     run ./roofline drill --topics --json; expect_json '.topics | length >= 14 and all(.asked == 2 and .right == 2)'
 }
 
+test_piped_answers_may_end_their_lines_in_any_way() {
+    for end in '\r' '\r\n' '\r\r'; do
+        run ./roofline drill --seed 3 --count 5 < <(key_of drill --seed 3 --count 5 | awk -v ORS="$end" 1)
+        expect "$out" '^5 of 5 right'
+    done
+    run ./roofline drill --seed 3 --count 2 < <(printf '?\r\n?\r\n'); expect_not "$err" 'Try again'
+}
+
 test_a_seed_repeats_and_no_seed_does_not() {
     cmp <(./roofline drill --seed 1 --json) <(./roofline drill --seed 1 --json)
     [ "$(./roofline drill --json)" != "$(./roofline drill --json)" ]
