@@ -7,6 +7,7 @@
 
 // Both lists are of words with blanks between. A * at a word's end stands for any ending.
 typedef struct {
+    enum { NEITHER, PTX_ONLY } engine; // that has it
     const char *name;
     const char *headers;
     const char *words;
@@ -19,53 +20,53 @@ typedef struct {
 
 // clang-format off
 static const lack lacks[] = {
-    {"cuBLAS", "cublas*", "cublas* CUBLAS*", ""},
-    {"cuDNN", "cudnn*", "cudnn* CUDNN*", "namespace cudnn_frontend {}\n"},
-    {"cuFFT", "cufft*", "cufft* CUFFT*", ""},
-    {"cuRAND", "curand*", "curand* CURAND*", ""},
-    {"cuSPARSE", "cusparse*", "cusparse* CUSPARSE*", ""},
-    {"cuSOLVER", "cusolver*", "cusolver* CUSOLVER*", ""},
-    {"NCCL", "nccl.h rccl.h rccl/*", "nccl*", ""},
-    {"NVML", "nvml.h", "nvml*", ""},
-    {"NVRTC", "nvrtc.h", "nvrtc*", ""},
-    {"Thrust", "thrust/*", "thrust device_vector host_vector", CONTAINERS "namespace thrust {}\n"},
-    {"hipCUB", "hipcub/*", "hipcub", HALVES CONTAINERS "namespace hipcub {}\n"},
-    {"CUB", "cub/*", "cub BlockReduce BlockScan BlockLoad WarpReduce WarpScan DeviceReduce DeviceScan "
+    {PTX_ONLY, "cuBLAS", "cublas*", "cublas* CUBLAS*", ""},
+    {NEITHER, "cuDNN", "cudnn*", "cudnn* CUDNN*", "namespace cudnn_frontend {}\n"},
+    {NEITHER, "cuFFT", "cufft*", "cufft* CUFFT*", ""},
+    {NEITHER, "cuRAND", "curand*", "curand* CURAND*", ""},
+    {NEITHER, "cuSPARSE", "cusparse*", "cusparse* CUSPARSE*", ""},
+    {NEITHER, "cuSOLVER", "cusolver*", "cusolver* CUSOLVER*", ""},
+    {NEITHER, "NCCL", "nccl.h rccl.h rccl/*", "nccl*", ""},
+    {NEITHER, "NVML", "nvml.h", "nvml*", ""},
+    {NEITHER, "NVRTC", "nvrtc.h", "nvrtc*", ""},
+    {PTX_ONLY, "Thrust", "thrust/*", "thrust device_vector host_vector", CONTAINERS "namespace thrust {}\n"},
+    {NEITHER, "hipCUB", "hipcub/*", "hipcub", HALVES CONTAINERS "namespace hipcub {}\n"},
+    {PTX_ONLY, "CUB", "cub/*", "cub BlockReduce BlockScan BlockLoad WarpReduce WarpScan DeviceReduce DeviceScan "
         "DeviceRadixSort CachingDeviceAllocator", HALVES CONTAINERS "namespace cub {}\n"},
-    {"CUTLASS", "cutlass/*", "cutlass", "namespace cutlass {}\n"},
-    {"CuTe", "cute/*", "cute", "namespace cute {}\n"},
-    {"libcu++", "cuda/* cuda_awbarrier*", "cuda", "namespace cuda {}\n"},
-    {"WMMA (mma.h)", "mma.h", "wmma nvcuda", HALVES "namespace nvcuda { namespace wmma {} }\n"},
-    {"hopper.h", "hopper.h", "CUtensorMap* cuTensorMap* mbarrier wgmma* tma_* tensor_map "
+    {PTX_ONLY, "CUTLASS", "cutlass/*", "cutlass", "namespace cutlass {}\n"},
+    {PTX_ONLY, "CuTe", "cute/*", "cute", "namespace cute {}\n"},
+    {PTX_ONLY, "libcu++", "cuda/* cuda_awbarrier*", "cuda", "namespace cuda {}\n"},
+    {PTX_ONLY, "WMMA (mma.h)", "mma.h", "wmma nvcuda", HALVES "namespace nvcuda { namespace wmma {} }\n"},
+    {PTX_ONLY, "hopper.h", "hopper.h", "CUtensorMap* cuTensorMap* mbarrier wgmma* tma_* tensor_map "
         "WARPGROUP BOX_COLS", "#include <gpu.h>\n"},
-    {"fp8", "cuda_fp8.h hip/hip_fp8.h", "__nv_fp8* __hip_fp8*", HALVES},
-    {"rocBLAS", "rocblas*", "rocblas*", ""},
-    {"hipBLAS", "hipblas*", "hipblas* HIPBLAS*", ""},
-    {"hipFFT", "hipfft* rocfft*", "hipfft* rocfft*", ""},
-    {"hipSPARSE", "hipsparse* rocsparse*", "hipsparse* rocsparse*", ""},
-    {"hipSOLVER", "hipsolver* rocsolver*", "hipsolver* rocsolver*", ""},
-    {"hipRAND", "hiprand*", "hiprand* HIPRAND*", ""},
-    {"rocRAND", "rocrand*", "rocrand*", ""},
-    {"rocWMMA", "rocwmma/*", "rocwmma", HALVES "namespace rocwmma {}\n"},
-    {"rocPRIM", "rocprim/*", "rocprim", "namespace rocprim {}\n"},
-    {"hipRTC", "hip/hiprtc.h", "hiprtc*", ""},
-    {"PyTorch", "torch/* ATen/* c10/*", "torch c10 TORCH_* PYBIND11_MODULE", "namespace torch {}\n"},
-    {"this part of cooperative groups", "cooperative_groups/*", "cooperative_groups",
+    {PTX_ONLY, "fp8", "cuda_fp8.h hip/hip_fp8.h", "__nv_fp8* __hip_fp8*", HALVES},
+    {NEITHER, "rocBLAS", "rocblas*", "rocblas*", ""},
+    {NEITHER, "hipBLAS", "hipblas*", "hipblas* HIPBLAS*", ""},
+    {NEITHER, "hipFFT", "hipfft* rocfft*", "hipfft* rocfft*", ""},
+    {NEITHER, "hipSPARSE", "hipsparse* rocsparse*", "hipsparse* rocsparse*", ""},
+    {NEITHER, "hipSOLVER", "hipsolver* rocsolver*", "hipsolver* rocsolver*", ""},
+    {NEITHER, "hipRAND", "hiprand*", "hiprand* HIPRAND*", ""},
+    {NEITHER, "rocRAND", "rocrand*", "rocrand*", ""},
+    {NEITHER, "rocWMMA", "rocwmma/*", "rocwmma", HALVES "namespace rocwmma {}\n"},
+    {NEITHER, "rocPRIM", "rocprim/*", "rocprim", "namespace rocprim {}\n"},
+    {NEITHER, "hipRTC", "hip/hiprtc.h", "hiprtc*", ""},
+    {NEITHER, "PyTorch", "torch/* ATen/* c10/*", "torch c10 TORCH_* PYBIND11_MODULE", "namespace torch {}\n"},
+    {PTX_ONLY, "this part of cooperative groups", "cooperative_groups/*", "cooperative_groups",
         "#include <cooperative_groups.h>\n"},
-    {"texture memory", "texture_* surface_* channel_descriptor.h cuda_texture_types.h hip/texture_types.h "
+    {PTX_ONLY, "texture memory", "texture_* surface_* channel_descriptor.h cuda_texture_types.h hip/texture_types.h "
         "hip/hip_texture_types.h", "texture tex1D* tex2D* tex3D* texCubemap* surf2D* cudaTexture* hipTexture* "
         "cudaSurface* hipSurface* cudaArray* hipArray* cudaChannelFormat* hipChannelFormat* cudaResource* "
         "hipResource* cudaMallocArray hipMallocArray cudaBindTexture* cudaCreateChannelDesc", ""},
-    {"the graph API", "", "cudaGraph* hipGraph* cudaStreamBeginCapture hipStreamBeginCapture", ""},
-    {"the driver API", "", "CUdevice* CUcontext CUmodule CUfunction CUresult CUmem* cuInit cuDevice* cuMem* "
+    {PTX_ONLY, "the graph API", "", "cudaGraph* hipGraph* cudaStreamBeginCapture hipStreamBeginCapture", ""},
+    {NEITHER, "the driver API", "", "CUdevice* CUcontext CUmodule CUfunction CUresult CUmem* cuInit cuDevice* cuMem* "
         "hipModule*", ""},
-    {"memory shared between processes", "", "cudaIpc* hipIpc*", ""},
-    {"a memory pool of one's own", "", "cudaMemPool* hipMemPool* cudaMemAccess* hipMemAccess*", ""},
-    {"a second GPU", "", "cudaDevP2P* hipDevP2P* cudaDeviceGetP2P* hipDeviceGetP2P*", ""},
-    {"rounding other than to the nearest", "", "__fadd_rd __fadd_ru __fadd_rz __fmul_rd __fmul_ru __fmul_rz "
+    {NEITHER, "memory shared between processes", "", "cudaIpc* hipIpc*", ""},
+    {NEITHER, "a memory pool of one's own", "", "cudaMemPool* hipMemPool* cudaMemAccess* hipMemAccess*", ""},
+    {NEITHER, "a second GPU", "", "cudaDevP2P* hipDevP2P* cudaDeviceGetP2P* hipDeviceGetP2P*", ""},
+    {PTX_ONLY, "rounding other than to the nearest", "", "__fadd_rd __fadd_ru __fadd_rz __fmul_rd __fmul_ru __fmul_rz "
         "__dadd_rd __dadd_ru __dadd_rz __dmul_rd __dmul_ru __dmul_rz", ""},
-    {"a launch with attributes", "", "cudaLaunchConfig* cudaLaunchAttribute* cudaLaunchKernelEx*", ""},
-    {"an AMD builtin", "", "__builtin_amdgcn*", ""},
+    {PTX_ONLY, "a launch with attributes", "", "cudaLaunchConfig* cudaLaunchAttribute* cudaLaunchKernelEx*", ""},
+    {NEITHER, "an AMD builtin", "", "__builtin_amdgcn*", ""},
 };
 // clang-format on
 
@@ -87,22 +88,8 @@ const char *stand_in_for(const char *header) {
 }
 
 bool the_ptx_engine_has(const char *lacking) {
-    static const char *const names[] = {"cuBLAS",
-                                        "Thrust",
-                                        "CUB",
-                                        "CUTLASS",
-                                        "CuTe",
-                                        "libcu++",
-                                        "WMMA (mma.h)",
-                                        "hopper.h",
-                                        "fp8",
-                                        "this part of cooperative groups",
-                                        "texture memory",
-                                        "the graph API",
-                                        "rounding other than to the nearest",
-                                        "a launch with attributes"};
-    for (size_t i = 0; i < RL_COUNT(names); i++)
-        if (strcmp(lacking, names[i]) == 0) return true;
+    for (size_t i = 0; i < RL_COUNT(lacks); i++)
+        if (strcmp(lacking, lacks[i].name) == 0) return lacks[i].engine == PTX_ONLY;
     return false;
 }
 
