@@ -25,9 +25,10 @@ static void show_hints(const lesson *task, const rl_text *hints, int seen, bool 
         rl_json_close(text, '}');
         return;
     }
-    for (int i = 0; i < seen; i++)
-        rl_text_add(text, "%s%s, hint %d of %d\n%s\n", i ? "\n" : "", task->name, i + 1, MOST_HINTS,
-                    rl_text_string(&hints[i]));
+    for (int i = 0; i < seen; i++) {
+        rl_text_add(text, "%s%s, hint %d of %d\n", i ? "\n" : "", task->name, i + 1, MOST_HINTS);
+        page_to_text(task, "exercises", rl_text_string(&hints[i]), text);
+    }
     if (seen == MOST_HINTS && task->solved_in_instead)
         rl_text_add(
             text,

@@ -54,7 +54,7 @@ static void add_json(const lesson *task, const shown_solution *shown, rl_text *t
 }
 
 static void add_page(const lesson *task, const shown_solution *shown, rl_text *text) {
-    rl_text_add(text, "%s", rl_text_string(&shown->write_up));
+    page_to_text(task, "solutions", rl_text_string(&shown->write_up), text);
     if (!shown->path[0]) return;
     rl_text_add(text, "\n## ");
     rl_text_add_printable(text, rl_short_path(shown->path));

@@ -54,15 +54,18 @@ int command_start(int argc, char **argv) {
         rl_json_string(&text, "statement", rl_text_string(&statement));
         rl_json_close(&text, '}');
     } else {
-        rl_text_add(&text, "%s\n", rl_text_string(&statement));
+        page_to_text(task, "exercises", rl_text_string(&statement), &text);
+        rl_text_add(&text, "\n");
         point_to_chapter(task, &text);
         rl_text_add(&text, "your file   : ");
         rl_text_add_printable(&text, rl_short_path(path));
-        rl_text_add(&text, "%s\nnext        : ",
+        rl_text_add(&text, "%s\n",
                     existed ? " (as you left it; `roofline reset` starts afresh)" : "");
         if (task->before_guessing)
-            rl_text_add(&text, "%s `roofline guess %s`, then ", task->before_guessing, task->name);
-        rl_text_add(&text, "edit it under `roofline watch %s`\n", task->name);
+            rl_text_add(&text, "next        : %s `roofline guess %s`\n", task->before_guessing,
+                        task->name);
+        rl_text_add(&text, "%-12s: edit it; `roofline watch %s` checks each save\n",
+                    task->before_guessing ? "then" : "next", task->name);
     }
     rl_text_free(&statement);
     return rl_print_result(PROGRAM, &text, RL_EXIT_OK);

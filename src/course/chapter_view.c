@@ -4,7 +4,6 @@
 #include "../../common/base/json.h"
 #include "../../common/base/program.h"
 #include "../../common/progress.h"
-#include "markdown.h"
 #include "pages.h"
 #include "workspace.h"
 
@@ -22,12 +21,11 @@ static void add_footer(const lesson *chapter, const char *copy, bool existed, rl
 }
 
 int show_chapter(const char *program, const lesson *chapter, bool json) {
-    char path[RL_PATH_SIZE], copy[RL_PATH_SIZE];
+    char copy[RL_PATH_SIZE];
     rl_text page = RL_EMPTY_TEXT, text = RL_EMPTY_TEXT;
     rl_error error;
     bool existed = false;
-    if (!chapter->kind->path(chapter, "exercises", "README.md", path, &error) ||
-        !read_statement(chapter, &page, &error)) {
+    if (!read_statement(chapter, &page, &error)) {
         rl_text_free(&page);
         return rl_report(program, &error, RL_EXIT_FAILED);
     }
@@ -43,7 +41,7 @@ int show_chapter(const char *program, const lesson *chapter, bool json) {
         rl_json_string(&text, "text", rl_text_string(&page));
         rl_json_close(&text, '}');
     } else {
-        markdown_to_text(rl_text_string(&page), path, &text);
+        page_to_text(chapter, "exercises", rl_text_string(&page), &text);
         add_footer(chapter, copied ? copy : NULL, existed, &text);
     }
     rl_text_free(&page);

@@ -116,8 +116,10 @@ static void add_our_answer(const sitting *now, const lesson *task, rl_text *text
     rl_error error;
     if (!read_write_up(task, &page, &error)) rl_warn(now->program, &error);
     const char *section = strstr(rl_text_string(&page), heading);
-    if (section)
-        rl_text_add(text, "Of our own solution we would say:\n%s", section + strlen(heading));
+    if (section) {
+        rl_text_add(text, "Of our own solution we would say:\n");
+        page_to_text(task, "solutions", section + strlen(heading), text);
+    }
     rl_text_free(&page);
 }
 

@@ -154,10 +154,12 @@ static void run_editor(const sitting *now, const char *path) {
 }
 
 static void show_statement(sitting *now, const coding_round *round) {
-    rl_text text = RL_EMPTY_TEXT;
+    rl_text page = RL_EMPTY_TEXT, text = RL_EMPTY_TEXT;
     rl_error error;
-    if (!read_statement(round->task, &text, &error)) rl_warn(now->program, &error);
-    cut_from(&text, "Before you write it");
+    if (!read_statement(round->task, &page, &error)) rl_warn(now->program, &error);
+    cut_from(&page, "Before you write it");
+    page_to_text(round->task, "exercises", rl_text_string(&page), &text);
+    rl_text_free(&page);
     rl_text_add(&text, "Your file is ");
     rl_text_add_shell_word(&text, rl_short_path(round->path));
     rl_text_add(&text,

@@ -83,11 +83,18 @@ static int show_spans(const char *spans, size_t length, bool *is_bold, rl_text *
     return columns;
 }
 
-// A paragraph or a bullet. This and the next two return the line after what they have laid out.
+// The length of the "- " or "1. " that starts a list's item, or 0.
+static int marker_length(const char *line) {
+    if (starts_with(line, "- ")) return 2;
+    return *line >= '1' && *line <= '9' && starts_with(line + 1, ". ") ? 3 : 0;
+}
+
+// A paragraph or an item. This and the next two return the line after what they have laid out.
 static const char *add_paragraph(const char *line, const char *path, rl_text *text) {
-    const int indent = starts_with(line, "- ") ? 2 : 0;
+    const int indent = marker_length(line);
     const char *end = line_after(line);
-    while (length_of(end) && !starts_with(end, "- ")) end = line_after(end);
+    while (length_of(end) && !starts_with(end, "- ") && !(indent && marker_length(end)))
+        end = line_after(end);
     rl_text spans = RL_EMPTY_TEXT;
     add_spans(line, end, path, &spans);
     bool is_bold = false;

@@ -1,4 +1,4 @@
-// The kit's Markdown, laid out for a terminal: headings, paragraphs, bullets, tables and code.
+// The kit's Markdown, laid out for a terminal: headings, paragraphs, lists, tables and code.
 #ifndef COURSE_MARKDOWN_H
 #define COURSE_MARKDOWN_H
 

@@ -2,6 +2,7 @@
 
 #include "../../common/base/files.h"
 #include "../../common/progress.h"
+#include "markdown.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,6 +22,13 @@ bool read_statement(const lesson *task, rl_text *text, rl_error *error) {
 
 bool read_write_up(const lesson *task, rl_text *text, rl_error *error) {
     return read_page(true, task, "README.md", text, error);
+}
+
+void page_to_text(const lesson *task, const char *folder, const char *markdown, rl_text *text) {
+    char path[RL_PATH_SIZE];
+    rl_error no_kit; // then the page could not have been read
+    markdown_to_text(markdown,
+                     task->kind->path(task, folder, "README.md", path, &no_kit) ? path : "", text);
 }
 
 // A header that solutions share is put in the place of its #include. `file` counts from the

@@ -8,6 +8,8 @@ enum { MOST_HINTS = 3 };
 
 bool read_statement(const lesson *task, rl_text *text, rl_error *error);
 bool read_write_up(const lesson *task, rl_text *text, rl_error *error);
+// Lays out all or part of one of its pages for a terminal. `folder` is "exercises" or "solutions".
+void page_to_text(const lesson *task, const char *folder, const char *markdown, rl_text *text);
 // As one file that compiles by itself. `path` is "" for the tree walk, which has no solution.
 bool read_solution_code(const lesson *task, char path[RL_PATH_SIZE], rl_text *text,
                         rl_error *error);

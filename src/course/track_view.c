@@ -9,12 +9,27 @@
 
 #include <math.h>
 
+enum { NAME_COLUMNS = 34, SUMMARY_COLUMN = 59 };
+
 static double best_speedup(const rl_records *progress, const lesson *task) {
     return rl_record_number(progress, task->name, "best_speedup");
 }
 
 static bool is_at_the_roof(const rl_records *progress, const lesson *task) {
     return rl_record_text(progress, task->name, "at_the_roof") != NULL;
+}
+
+// It wraps under its own column, and does not end the line.
+static void add_summary(const lesson *task, rl_text *text) {
+    char indent[SUMMARY_COLUMN + 1], summary[160];
+    rl_text wrapped = RL_EMPTY_TEXT;
+    const bool is_slow = task->kernel && task->kernel->kind == SLOW_ROUND;
+    rl_format(indent, sizeof indent, "%*s", SUMMARY_COLUMN, "");
+    rl_format(summary, sizeof summary, "%s%s", is_slow ? "slow: " : "", task->summary);
+    rl_text_add_wrapped(&wrapped, indent, summary);
+    if (!wrapped.out_of_memory) rl_text_add(text, "%s", rl_trim(wrapped.data));
+    text->out_of_memory |= wrapped.out_of_memory;
+    rl_text_free(&wrapped);
 }
 
 static void add_problem_row(const rl_records *progress, const lesson *task, rl_text *text) {
@@ -25,25 +40,27 @@ static void add_problem_row(const rl_records *progress, const lesson *task, rl_t
               : solved                       ? "solved"
               : is_started(task)             ? "started"
                                              : "-");
-    rl_text_add(text, "   %-31s ", task->name);
+    rl_text_add(text, "   %-*s ", NAME_COLUMNS, task->name);
     if (solved)
         rl_text_add_coloured(text, RL_GREEN, status);
     else
         rl_text_add(text, "%s", status);
     double best = best_speedup(progress, task);
-    rl_text_add_number(text, isnan(best) ? 9 : 8, 2, best);
-    rl_text_add(text, "%s  %-5s %s", isnan(best) ? "" : "x", task->type, task->summary);
+    rl_text_add_number(text, isnan(best) ? 8 : 7, 2, best);
+    rl_text_add(text, "%s  ", isnan(best) ? "" : "x");
+    add_summary(task, text);
     const double cycles = rl_record_number(progress, task->name, "best_cycles");
     if (cycles > 0) rl_text_add(text, ": %s cycles", rl_figure(cycles).text);
     rl_text_add(text, "\n");
 }
 
 void track_to_text(const rl_records *progress, rl_text *text) {
-    rl_text_add(text,
-                "To write: from a blank starter; the speedup is over our solution.\n"
-                "Slow: find out why, and fix it; the speedup is over the starter.\n\n"
-                "   %-31s %-11s%9s  type\n",
-                "problem", "status", "speedup");
+    rl_text_add(
+        text,
+        "You write most of these from a blank starter, and the speedup is over our solution.\n"
+        "A slow one is right already: find out why it is slow, and fix it. Its speedup is over the starter.\n\n"
+        "   %-*s %-11s%8s\n",
+        NAME_COLUMNS, "problem", "status", "speedup");
     for (int number = 1; number <= VLIW_MODULE; number++) {
         const module *each = course_module(number);
         size_t shown = 0;

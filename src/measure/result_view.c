@@ -41,6 +41,22 @@ static void add_rank_line(const measure_result *result, rl_text *text) {
                 result->steady ? "" : ", UNSTEADY");
 }
 
+static void add_key(const rl_device *device, rl_text *text) {
+    rl_text_add(text, "\n\n");
+    rl_text_add_row(
+        text, "bandwidth",
+        "copy, read, write and triad (two reads and a write) go through main memory. l2 is the second-level cache, and shared is a GPU's shared memory.");
+    rl_text_add_row(
+        text, "compute",
+        "fp32 is float, fp64 double, and the others are narrower. A matrix row is for a GPU's matrix (tensor) cores. A - was not measured.");
+    rl_text_add_row(
+        text, "columns",
+        "spread is the noise in a figure, and datasheet its share of the vendor's. A kernel with fewer FLOPs a byte than the ridge is memory-bound. method is the fastest %s",
+        rl_device_is_cpu(device)
+            ? "loop: its vector instructions, the places (streams) that a thread works through at once, stores that skip the caches (streaming), and independent sums (chains)."
+            : "of the kernels that were tried.");
+}
+
 void result_to_text(const measure_result *result, rl_text *text) {
     rl_text next = RL_EMPTY_TEXT;
     add_next_command(result, &next);
@@ -54,7 +70,8 @@ void result_to_text(const measure_result *result, rl_text *text) {
         rl_text_add(text, "arrays      : %.0f MiB of random data\nsaved       : ",
                     (double)result->array_bytes / RL_MIB);
         rl_text_add_printable(text, result->path[0] ? result->path : "no");
-        if (next.data) rl_text_add(text, "\n\nnext: %s\n", next.data);
+        add_key(result->device, text);
+        if (next.data) rl_text_add(text, "\nnext: %s\n", next.data);
     }
     rl_text_free(&next);
 }
