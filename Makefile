@@ -39,7 +39,7 @@ GPU_FIRST := $(if $(filter-out cpu,$(BACKEND)),gpu-toolkit)
 
 include mk/judge.mk mk/profiles.mk mk/vliw.mk mk/library.mk mk/hashes.mk
 
-.PHONY: help all gpu-toolkit exercises figures demo run setup test test-gpu bench lint install uninstall dist clean FORCE
+.PHONY: help all gpu-toolkit exercises figures recordings demo run setup test test-gpu bench lint install uninstall dist clean FORCE
 
 help:
 	@echo 'make demo        build, measure this machine, place two kernels on its roofs, and plot them'
@@ -60,6 +60,7 @@ help:
 	@echo 'make bench       hold the roofs to their speed targets, beside the fastest peers'
 	@echo 'make lint        clang-format, clang-tidy, shellcheck, and the order of includes'
 	@echo 'make figures     draw the plots in docs/ and solutions/ again'
+	@echo 'make recordings  record exercise 5'"'"'s profiles again (needs an H100 or H200, ncu and hipcc)'
 	@echo 'make install     into PREFIX (now $(PREFIX)); make uninstall undoes it'
 	@echo 'make dist        pack the committed sources'
 	@echo 'make clean       remove what was built'
@@ -139,6 +140,9 @@ figures: $(BUILD)/figures roofline
 	cd tests/profiles && ../../roofline compare made-before.csv made-after.csv --device h100-sxm-measured -o ../../docs/compare.svg
 	for curve in latency in-flight; do \
 	    ./roofline plot --curve $$curve --device h100-sxm-measured --device h200-sxm-measured -o docs/$$curve.svg; done
+
+recordings:
+	bash tests/recording/record.sh $(BUILD)/recordings $(STEPS)
 
 cpu/measure_ceilings.exe: $(BUILD)/src/measure/main.o $(CPU_BACKEND) $(DRIVER) $(COMMON)
 	$(call link_host,$(OPENMP_LIBS))

@@ -5,6 +5,7 @@ KIT = $(ROOT)/lib/roofline
 # src/ and tests/vliw go too: programs are built from parts of them, and the rest is held to kit.sha256.
 KIT_FILES = roofline kit.sha256 $(MEASURE) $(GPU_RUNNER) common src tests/vliw docs README.md LICENSE \
     mk/detect_arch.sh exercises/track solutions/track exercises/vliw solutions/vliw exercises/lessons exercises/concepts \
+    exercises/profiles solutions/profiles \
     $(wildcard exercises/*.md solutions/*.md solutions/*.svg devices/*.ceilings) \
     $(shell find cpu cuda hip -name '*.h')
 INSTALLED := bin/roofline include/roofline.h lib/libroofline.a lib/pkgconfig/roofline.pc \

@@ -47,6 +47,8 @@ gpu_sources() {
     printf '%s\n' src/measure/*.cpp exercises/*.cpp exercises/lessons/*.cpp solutions/*.cpp src/judge/runner/*.cpp \
         tests/fixtures/failing_call.cpp tests/kernels/*.cpp
     join_track "${BUILD:-build}/joined"
+    bash tests/recording/record.sh "${BUILD:-build}/recordings" join
+    echo "${BUILD:-build}/recordings/programs.cpp"
 }
 
 lint_hip() {

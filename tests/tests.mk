@@ -16,7 +16,7 @@ TRACK_TESTS := $(wildcard tests/track/*_test.sh) tests/course/course_test.sh
 # The PTX engine's own tests, and those that hold for either engine.
 PTX_TESTS := $(wildcard tests/ptx/*_test.sh)
 EITHER_ENGINE := tests/track/faults_test.sh tests/track/solutions_test.sh tests/track/starters_test.sh tests/track/model_test.sh \
-    tests/track/lessons_test.sh tests/explain/hazards_test.sh tests/explain/errors_test.sh
+    tests/track/lessons_test.sh tests/track/profiled_kernels_test.sh tests/explain/hazards_test.sh tests/explain/errors_test.sh
 
 .PHONY: test-track test-ptx test-toolchains test-install test-browser test-cluster fuzz test-packages
 

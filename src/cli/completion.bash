@@ -6,7 +6,11 @@ _roofline_words() {
     case $3 in
     --device) "$1" devices --json | grep -o '"id":"[A-Za-z0-9._-]*"' | cut -d'"' -f4 ;;
     --topic)
-        if [[ ${COMP_WORDS[*]} == *--concepts* ]]; then "$1" drill --concepts --topics; else "$1" drill --topics; fi | cut -d' ' -f1
+        case " ${COMP_WORDS[*]} " in
+        *' --concepts '*) "$1" drill --concepts --topics | cut -d' ' -f1 ;;
+        *' 05 '*) "$1" drill 05 --json | grep -o '"topic":"[a-z]*"' | cut -d'"' -f4 | sort -u ;;
+        *) "$1" drill --topics | cut -d' ' -f1 ;;
+        esac
         ;;
     --problem) "$1" list --json | grep -o '"name":"[a-z0-9-]*","type":"write"' | cut -d'"' -f4 ;;
     --op) "$1" place --help | sed '1,/^Operators/d' | awk '{ print $1 }' ;;
@@ -22,7 +26,7 @@ _roofline_words() {
     -o | --out | --file | --trace | --emit | --csv | --rung | --days | --hours) ;;
     *)
         case $2 in
-        drill) printf '%s\n' 01 02 ;;
+        drill) printf '%s\n' 01 02 05 ;;
         lesson) "$1" lesson --json | grep -o '"module":[0-9]*' | cut -d: -f2 ;;
         devices) _roofline_words "$1" "" --device ;;
         start | guess | check | watch | hint | solution | reset | calibrate | explain)

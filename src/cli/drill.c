@@ -6,6 +6,7 @@
 #include "../drills/concept_view.h"
 #include "../drills/practice.h"
 #include "../drills/question_view.h"
+#include "../drills/recording_practice.h"
 #include "commands.h"
 #include "drill_arguments.h"
 
@@ -16,17 +17,18 @@
 static const char help[] =
     "usage: roofline drill [--topic T] [--count N] [--seed N] [--device D] [--sheet | --json]\n"
     "       roofline drill 01|02 [--all] [--sheet | --json]\n"
+    "       roofline drill 05 [--topic KERNEL] [--count N] [--seed N] [--sheet | --json]\n"
     "       roofline drill --concepts [--topic T] [--count N] [--seed N] [--sheet | --json]\n"
     "       roofline drill [--concepts] --topics\n"
     "\n"
     "Asks fresh whiteboard questions, names your slips, and shows the working. Topics that you\n"
-    "miss come back sooner. 01 and 02 grade the two paper exercises.\n"
+    "miss come back sooner. 01 and 02 grade the two paper exercises, and 05 asks about real profiles.\n"
     "\n"
     "  --concepts      questions in words: answer aloud, then mark the points that you made\n"
-    "  --topic T       one topic only; --topics lists them, with your record\n"
-    "  --count N       default: 10, or 5 concepts\n"
+    "  --topic T       one topic only; --topics lists them, with your record. For 05, one kernel\n"
+    "  --count N       default: 10 questions or profiles, or 5 concepts\n"
     "  --sheet         print a Markdown sheet with its key at the end, and ask nothing\n"
-    "  --all           also ask the parts of 01 or 02 that you have had right\n" DRILL_OPTIONS_HELP;
+    "  --all           also ask the parts of 01, 02 or 05 that you have had right\n" DRILL_OPTIONS_HELP;
 
 typedef struct {
     drill_arguments shared;
@@ -170,10 +172,55 @@ static int drill_concepts(const typed_drill *typed, uint32_t seed) {
     return exit_code;
 }
 
+static int print_recordings(const recording_list *drawn, int count, uint32_t seed, dice *with,
+                            bool json) {
+    paper sheet;
+    rl_text text = RL_EMPTY_TEXT;
+    rl_error error;
+    bool whole = open_paper(&sheet, count * QUESTIONS_A_RECORDING, &error);
+    for (int i = 0; whole && i < count; i++)
+        whole = add_recording_questions(drawn->at[i], with, &sheet, &error);
+    if (whole && json) {
+        rl_json_open(&text, NULL, '{');
+        rl_json_number(&text, "seed", seed);
+        paper_to_json(&sheet, &text);
+        rl_json_close(&text, '}');
+    } else if (whole) {
+        paper_to_markdown(&sheet, "Exercise " RECORDINGS_NUMBER, NULL,
+                          "`" RECORDINGS_PAGE "` has the key to the listings.", &text);
+    }
+    close_paper(&sheet);
+    return whole ? rl_print_result(PROGRAM, &text, RL_EXIT_OK)
+                 : rl_report(PROGRAM, &error, RL_EXIT_FAILED);
+}
+
+static int drill_recordings(const typed_drill *typed, uint32_t seed) {
+    dice with = {seed, 0};
+    recording_list drawn = shuffle_recordings(&with);
+    int count = RECORDING_COUNT;
+    rl_error error;
+    if ((typed->topic && !find_recording(typed->topic, &drawn.at[0], &error)) ||
+        !read_count(typed, &count, &error))
+        return rl_report(PROGRAM, &error, RL_EXIT_USAGE);
+    if (typed->topic) drawn.count = 1;
+    if (count > drawn.count) count = drawn.count;
+    if (typed->json || typed->sheet)
+        return print_recordings(&drawn, count, seed, &with, typed->json);
+    return practise_recordings(PROGRAM, &drawn, &with, count,
+                               !typed->shared.seed && !typed->topic && !typed->all);
+}
+
+static bool asks_for_recordings(const typed_drill *typed) {
+    return typed->name && !typed->concepts && names_the_recordings(typed->name);
+}
+
 static bool options_agree(const typed_drill *typed, rl_error *error) {
     if (typed->concepts && (typed->shared.device || typed->shared.warp))
         return RL_FAIL(error, "the concepts are the same on any device: drop --device and --warp");
     if (typed->json && typed->sheet) return RL_FAIL(error, "give --sheet or --json, not both");
+    if (asks_for_recordings(typed))
+        return (!typed->shared.device && !typed->shared.warp) ||
+               RL_FAIL(error, "the profiles were recorded on one card: drop --device and --warp");
     return !typed->name || !typed->topic || (!typed->concepts && find_exercise(typed->name)) ||
            RL_FAIL(error, "give one topic, not two");
 }
@@ -196,6 +243,7 @@ int command_drill(int argc, char **argv) {
     if (!options_agree(&typed, &error) || !read_drill_arguments(&typed.shared, &chosen, &error))
         return rl_report(PROGRAM, &error, RL_EXIT_USAGE);
     if (typed.concepts) return drill_concepts(&typed, chosen.seed);
+    if (asks_for_recordings(&typed)) return drill_recordings(&typed, chosen.seed);
     const exercise *which = typed.name ? find_exercise(typed.name) : NULL;
     return which ? drill_exercise(&typed, which, &chosen) : drill_topics(&typed, &chosen);
 }

@@ -34,7 +34,7 @@ static const struct {
     {NULL, "plan", command_plan,
      "lay out lessons, drills and problems over the days that you have"},
     {"At the whiteboard", "drill", command_drill,
-     "graded questions: --concepts in words, 01 and 02 for the paper exercises"},
+     "graded questions: --concepts in words, 01 and 02 on paper, 05 on real profiles"},
     {NULL, "mock", command_mock,
      "a timed interview, with a scorecard; --full has a kernel to write"},
     {"The kernel track", "list", command_list,

@@ -6,6 +6,7 @@
 #include "../../common/devices.h"
 #include "../../common/progress.h"
 #include "../drills/concepts.h"
+#include "../drills/recording_practice.h"
 #include "../drills/schedule.h"
 #include "chapters.h"
 #include "choice.h"
@@ -13,10 +14,13 @@
 #include "plan_view.h"
 #include "workspace.h"
 
+#include <string.h>
+
 typedef struct {
     const char *name;
     char title[256];
     bool done;
+    bool waits; // it is not next until the learner has come further
     char command[128];
     rl_error advice; // a sentence that goes with the command
 } step;
@@ -53,9 +57,9 @@ static const step *add_plan(course_steps *steps) {
     step *added = add_step(steps, "plan", false, "", next->command);
     rl_format(added->title, sizeof added->title, "day %d of %d: %zu of %zu tasks done", plan->today,
               plan->days, done, planned);
-    rl_set_error(&added->advice, "%s: %s.",
+    rl_set_error(&added->advice, "%s, %s: %s.",
                  next->day > plan->today ? "That is all for today. To get ahead" : "Next",
-                 next->title);
+                 one_of_kind(next->kind), next->title);
     return added;
 }
 
@@ -89,7 +93,8 @@ static void add_measuring(course_steps *steps) {
     rl_device device;
     rl_error unmeasured;
     bool measured = rl_find_device(NULL, &device, &unmeasured);
-    step *added = add_step(steps, "measure", measured, "measure this machine", "roofline measure");
+    step *added = add_step(steps, "measure", measured, "measure this machine's top speeds",
+                           "roofline measure");
     if (measured)
         rl_format(added->title, sizeof added->title, "%s: %s", rl_figures_label(&device),
                   device.name);
@@ -97,19 +102,26 @@ static void add_measuring(course_steps *steps) {
                  "Find this machine's real roofs, or ceilings. It takes a few seconds.");
 }
 
+// An exercise comes after the lesson that explains its terms.
+static void wait_for_chapter(const rl_records *progress, int chapter, step *exercise_step) {
+    const size_t length = strlen(exercise_step->title);
+    exercise_step->waits = !exercise_step->done && is_worth_reading(progress, chapter_at(chapter));
+    if (exercise_step->waits)
+        rl_format(exercise_step->title + length, sizeof exercise_step->title - length,
+                  " (after lesson %d)", chapter);
+}
+
 static void add_paper_exercise(const rl_records *progress, const exercise *which,
                                course_steps *steps) {
-    const int chapter = chapter_of_exercise(which);
-    char inside[64], page[RL_PATH_SIZE], terms[64] = "";
+    char inside[64], page[RL_PATH_SIZE];
     rl_error no_kit;
     step *added =
         add_step(steps, which->number, rl_is_solved(progress, which->number), which->title, "");
     rl_format(added->command, sizeof added->command, "roofline drill %s", which->number);
     rl_format(inside, sizeof inside, "exercises/%s", which->page);
-    if (is_worth_reading(progress, chapter_at(chapter)))
-        rl_format(terms, sizeof terms, " (`roofline lesson %d` has the background)", chapter);
-    rl_set_error(&added->advice, "Work through %s with a pencil%s. Then have it graded:",
-                 rl_kit_path(inside, page, &no_kit) ? rl_short_path(page) : inside, terms);
+    wait_for_chapter(progress, chapter_of_exercise(which->number), added);
+    rl_set_error(&added->advice, "Work through %s with a pencil. Then have it graded:",
+                 rl_kit_path(inside, page, &no_kit) ? rl_short_path(page) : inside);
 }
 
 static void add_placing(const rl_records *progress, course_steps *steps) {
@@ -123,6 +135,17 @@ static void add_placing(const rl_records *progress, course_steps *steps) {
     rl_set_error(
         &added->advice, "Fill in the TODOs of 03_place_your_kernel.cpp in %s, and run there:",
         in_source_tree ? rl_short_path(folder) : "the exercises folder of the kit's source");
+}
+
+static void add_recordings(const rl_records *progress, course_steps *steps) {
+    char page[RL_PATH_SIZE];
+    rl_error no_kit;
+    step *added = add_step(steps, RECORDINGS_NUMBER, rl_is_solved(progress, RECORDINGS_NUMBER),
+                           RECORDINGS_TITLE, "roofline drill " RECORDINGS_NUMBER);
+    wait_for_chapter(progress, chapter_of_exercise(RECORDINGS_NUMBER), added);
+    rl_set_error(&added->advice, "Read the key in %s. Then say what binds each kernel:",
+                 rl_kit_path(RECORDINGS_PAGE, page, &no_kit) ? rl_short_path(page)
+                                                             : RECORDINGS_PAGE);
 }
 
 static const step *add_problems(const rl_records *progress, const lesson_kind *kind,
@@ -151,12 +174,14 @@ static const step *list_steps(const rl_records *progress, course_steps *steps) {
     steps->count = 0;
     if (read_plan(progress, &steps->plan, &steps->plan_fault)) steps->plan_fault.message[0] = '\0';
     const step *planned = follows_plan(steps) ? add_plan(steps) : NULL;
-    const step *reading = &steps->at[steps->count];
+    step *chapters_step = &steps->at[steps->count];
     const bool is_due = add_chapters(progress, steps);
+    chapters_step->waits = !is_due;
     add_measuring(steps);
     for (int i = 0; i < EXERCISE_COUNT; i++)
         add_paper_exercise(progress, &paper_exercises[i], steps);
     add_placing(progress, steps);
+    add_recordings(progress, steps);
     const lesson *task = problem_to_resume(progress, WHOLE_COURSE);
     const step *in_hand = NULL;
     steps->track = &steps->at[steps->count]; // the first kind's
@@ -167,7 +192,7 @@ static const step *list_steps(const rl_records *progress, course_steps *steps) {
     if (planned || in_hand) return planned ? planned : in_hand;
     if (!is_due && has_lesson_to_practise(progress)) return steps->track;
     for (const step *each = steps->at; each < steps->at + steps->count; each++)
-        if (!each->done && (each != reading || is_due)) return each;
+        if (!each->done && !each->waits) return each;
     return NULL;
 }
 
@@ -232,6 +257,11 @@ void overview_to_text(const rl_records *progress, rl_text *text) {
     add_word_on_plan(&steps, text);
     add_missed_topics(progress, text);
     add_missed_concepts(progress, text);
+    if (count_missed_recordings(progress))
+        rl_text_add(text,
+                    "Profiles missed last time: %d. `roofline drill " RECORDINGS_NUMBER
+                    "` asks again.\n",
+                    count_missed_recordings(progress));
     if (find_unfinished_mock(progress, &(mock_options){0}))
         rl_text_add(text, "A full mock is unfinished: `roofline mock --resume` goes on with it.\n");
     rl_text_add(

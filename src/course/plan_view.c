@@ -9,11 +9,17 @@
 enum { COMMAND_COLUMNS = 47, TITLE_COLUMNS = 37, MOST_ROWS_BEHIND = 5 };
 
 static const struct {
-    const char *name, *plural;
-} kinds[TASK_KINDS] = {
-    [LESSON_TASK] = {"lesson", "lessons"},      [EXERCISE_TASK] = {"exercise", "exercises"},
-    [PROBLEM_TASK] = {"problem", "problems"},   [DRILL_TASK] = {"drill", "drills"},
-    [CONCEPTS_TASK] = {"concepts", "concepts"}, [MOCK_TASK] = {"mock", "mocks"}};
+    const char *name, *plural, *one;
+} kinds[TASK_KINDS] = {[LESSON_TASK] = {"lesson", "lessons", "a lesson"},
+                       [EXERCISE_TASK] = {"exercise", "exercises", "an exercise"},
+                       [PROBLEM_TASK] = {"problem", "problems", "a problem"},
+                       [DRILL_TASK] = {"drill", "drills", "a drill"},
+                       [CONCEPTS_TASK] = {"concepts", "concepts", "questions in words"},
+                       [MOCK_TASK] = {"mock", "mocks", "a mock"}};
+
+const char *one_of_kind(task_kind kind) {
+    return kinds[kind].one;
+}
 
 static bool is_left_out(const plan_task *task) {
     return !task->day && !is_done(task);

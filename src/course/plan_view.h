@@ -9,5 +9,7 @@ void plan_to_text(const study_plan *plan, rl_text *text);
 // Today's tasks, and those that are left from earlier days.
 void today_to_text(const study_plan *plan, rl_text *text);
 void plan_to_json(const study_plan *plan, bool is_saved, rl_text *json);
+// As in "a drill".
+const char *one_of_kind(task_kind kind);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tasks.h"
 
 #include "../drills/concepts.h"
+#include "../drills/recordings.h"
 #include "../drills/schedule.h"
 #include "chapters.h"
 #include "choice.h"
@@ -26,11 +27,11 @@ enum {
 };
 
 enum { DRILL_QUESTIONS = 3, DRILL_MINUTES = 5, FIRST_CONCEPTS = 5, CONCEPT_MINUTES = 3 };
-enum { PAPER_MINUTES = 40, SLOW_ROUND_MINUTES = 25, VLIW_MINUTES = 120 };
+enum { EXERCISE_MINUTES = 40, SLOW_ROUND_MINUTES = 25, VLIW_MINUTES = 120 };
 enum { SHORT_MOCK_MINUTES = 30, FULL_MOCK_MINUTES = 45 };
 static const int writing_minutes[CHAPTER_COUNT] = {0, 20, 30, 30, 30, 60, 90};
 
-// The chapter that explains the terms of a topic, an area of concepts or a paper exercise.
+// The chapter that explains the terms of a topic, an area of concepts or an exercise.
 static const struct {
     const char *name;
     int chapter;
@@ -40,7 +41,7 @@ static const struct {
     {"intensity", 5}, {"ridge", 5},     {"floor", 5},        {"tiling", 5},       {"batch", 5},
     {"peak", 5},      {"precision", 5}, {"attention", 6},    {"matrix-cores", 5}, {"decode", 6},
     {"kv-cache", 6},  {"diagnosis", 6}, {"quantisation", 6}, {"serving", 6},      {"01", 5},
-    {"02", 6},
+    {"02", 6},        {"05", 5},
 };
 
 // What no chapter teaches comes after the last, beside the VLIW drill.
@@ -52,8 +53,8 @@ static int place_of(const char *name) {
     return AFTER_THE_CHAPTERS;
 }
 
-int chapter_of_exercise(const exercise *which) {
-    return place_of(which->number);
+int chapter_of_exercise(const char *number) {
+    return place_of(number);
 }
 
 static plan_task *add_task(task_list *tasks, plan_task task, const char *prefix, const char *name,
@@ -167,17 +168,18 @@ static void add_problems(const rl_records *progress, int number, task_list *task
     }
 }
 
-static void add_paper_exercise(const rl_records *progress, const exercise *which, int chapter,
-                               task_list *tasks) {
+static void add_exercise(const rl_records *progress, const char *number, const char *title,
+                         int chapter, task_list *tasks) {
+    if (chapter != chapter_of_exercise(number)) return;
     const plan_task task = {.kind = EXERCISE_TASK,
                             .stage = FIRST_ROUND,
-                            .minutes = PAPER_MINUTES,
+                            .minutes = EXERCISE_MINUTES,
                             .rank = OTHER_PRACTICE,
                             .needs = chapter,
-                            .count = rl_is_solved(progress, which->number),
+                            .count = rl_is_solved(progress, number),
                             .goal = 1};
-    plan_task *added = add_task(tasks, task, "", which->number, which->title);
-    SET_COMMAND(added, "roofline drill %s", which->number);
+    plan_task *added = add_task(tasks, task, "", number, title);
+    SET_COMMAND(added, "roofline drill %s", number);
 }
 
 // Each new plan asks for one more of each.
@@ -198,21 +200,22 @@ static void add_mock(const rl_records *progress, bool is_full, task_list *tasks)
 }
 
 bool list_tasks(const rl_records *progress, task_list *tasks, rl_error *error) {
-    enum { MOCKS = 2 };
+    enum { EXERCISES = EXERCISE_COUNT + 1, MOCKS = 2 };
     area_record areas[CONCEPT_AREAS];
     *tasks = (task_list){NULL, 0};
     if (!records_of_areas(progress, areas, error)) return false;
     tasks->at = calloc(lesson_count() + CHAPTER_COUNT + TOPIC_COUNT + (size_t)2 * CONCEPT_AREAS +
-                           EXERCISE_COUNT + MOCKS,
+                           EXERCISES + MOCKS,
                        sizeof *tasks->at);
     if (!tasks->at) return RL_FAIL(error, "out of memory");
     for (int place = 0; place <= AFTER_THE_CHAPTERS; place++) {
         if (place < CHAPTER_COUNT) add_chapter(progress, place, tasks);
         for (int i = 0; i < EXERCISE_COUNT; i++)
-            if (place == chapter_of_exercise(&paper_exercises[i]))
-                add_paper_exercise(progress, &paper_exercises[i], place, tasks);
+            add_exercise(progress, paper_exercises[i].number, paper_exercises[i].title, place,
+                         tasks);
         add_topics(progress, place, tasks);
         add_problems(progress, place, tasks);
+        add_exercise(progress, RECORDINGS_NUMBER, RECORDINGS_TITLE, place, tasks);
         add_concepts(areas, place, tasks);
     }
     add_mock(progress, false, tasks);

@@ -41,7 +41,7 @@ typedef struct {
 bool list_tasks(const rl_records *progress, task_list *tasks, rl_error *error);
 
 // The one that explains its terms.
-int chapter_of_exercise(const exercise *which);
+int chapter_of_exercise(const char *number);
 
 static inline bool is_done(const plan_task *task) {
     return task->count >= task->goal;

@@ -28,11 +28,13 @@ question *add_question(paper *to, const char *topic_name, const char *part) {
     return added;
 }
 
-const exercise *find_exercise(const char *typed) {
+bool names_page(const char *typed, const char *page) {
     const char *folder_end = strrchr(typed, '/'), *name = folder_end ? folder_end + 1 : typed;
+    return strlen(name) == 1 ? *name == page[1] : *name && strncmp(name, page, strlen(name)) == 0;
+}
+
+const exercise *find_exercise(const char *typed) {
     for (const exercise *each = paper_exercises; each < paper_exercises + EXERCISE_COUNT; each++)
-        if (strcmp(name, each->number + 1) == 0 ||
-            (strlen(name) >= 2 && strncmp(name, each->page, strlen(name)) == 0))
-            return each;
+        if (names_page(typed, each->page)) return each;
     return NULL;
 }

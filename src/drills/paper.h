@@ -24,7 +24,9 @@ typedef struct {
 
 enum { EXERCISE_COUNT = 2 };
 extern const exercise paper_exercises[EXERCISE_COUNT];
-// By "01", "1" or its page's name. NULL if there is none.
+// As "01", "1" and the page's own path all name 01_classify_kernels.md.
+bool names_page(const char *typed, const char *page);
+// NULL if there is none.
 const exercise *find_exercise(const char *typed);
 
 void write_classify_kernels(const setting *device_r, paper *into);

@@ -1,6 +1,5 @@
 #include "practice.h"
 
-#include "../../common/base/files.h"
 #include "../../common/base/json.h"
 #include "../../common/base/program.h"
 #include "question_view.h"
@@ -48,14 +47,11 @@ static void store_answer(rl_records *progress, const void *what) {
 // False if the learner stopped instead of answering.
 static bool ask_and_teach(sitting *now, const char *heading, answer_given *given) {
     grade result;
-    rl_text text = RL_EMPTY_TEXT;
     reply replied = ask_question(now, heading, given->q, &result);
     if (!was_given(replied)) return false;
     given->right = result.right;
     change_progress(now, store_answer, given);
-    grade_to_text(given->q, replied == ANSWERED ? &result : NULL, &text);
-    add_lines(&text, "  ", given->q->working);
-    tell(now, &text);
+    teach(now, given->q, replied, &result);
     return true;
 }
 
@@ -104,11 +100,10 @@ int practise_topics(const char *program, dealer *from, int count, bool follows_p
 
 static void add_page_path(rl_text *text, const char *folder, const exercise *which,
                           const char *suffix) {
-    char inside[128], path[RL_PATH_SIZE];
-    rl_error no_kit;
+    char inside[128];
     rl_format(inside, sizeof inside, "%s/%.*s%s.md", folder, (int)strcspn(which->page, "."),
               which->page, suffix);
-    rl_text_add_printable(text, rl_kit_path(inside, path, &no_kit) ? rl_short_path(path) : inside);
+    add_kit_path(text, inside);
 }
 
 int practise_exercise(const char *program, const exercise *which, const paper *parts,

@@ -42,7 +42,7 @@ typedef struct {
     char part[24]; // in a fixed paper, as in "A1"
     uint32_t seed; // of a drawn question
     // Lines of prose. One that starts with four spaces is code.
-    char text[1536], working[1536];
+    char text[3072], working[1536];
     answer_unit unit;
     double key; // in the unit, or the index of the right choice
     double tolerance;

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #define CODE_INDENT "    "
-#define GLOSSARY "docs/glossary.md"
 #define GLUE '\x1f'
 
 // Copies the first line of `*lines`, and moves past it. False when there is none.
@@ -47,12 +46,17 @@ void add_lines(rl_text *text, const char *indent, const char *lines) {
         if (text->data[i] == GLUE) text->data[i] = ' ';
 }
 
-void add_where_terms_are(rl_text *text) {
+void add_kit_path(rl_text *text, const char *inside) {
     char path[RL_PATH_SIZE];
     rl_error no_kit;
-    rl_text_add(text, "`roofline lesson` teaches the terms, and ");
-    rl_text_add_printable(text,
-                          rl_kit_path(GLOSSARY, path, &no_kit) ? rl_short_path(path) : GLOSSARY);
+    rl_text_add_printable(text, rl_kit_path(inside, path, &no_kit) ? rl_short_path(path) : inside);
+}
+
+void add_where_terms_are(rl_text *text) {
+    rl_text_add(text, "`roofline lesson` and ");
+    add_kit_path(text, "docs/many-gpus.md");
+    rl_text_add(text, " teach the terms, and ");
+    add_kit_path(text, "docs/glossary.md");
     rl_text_add(text, " lists them.\n");
 }
 
@@ -153,9 +157,13 @@ static void add_markdown_heading(const paper *sheet, int index, rl_text *text) {
 void paper_to_markdown(const paper *sheet, const char *title, const setting *on, const char *footer,
                        rl_text *text) {
     char key[128];
-    rl_text_add(text, "# %s\n\nOn ", title);
-    add_markdown_escaped(text, on->title);
-    rl_text_add(text, ". " CONVENTIONS "\n\n%s\n\n## Questions\n\n", footer);
+    rl_text_add(text, "# %s\n\n", title);
+    if (on) {
+        rl_text_add(text, "On ");
+        add_markdown_escaped(text, on->title);
+        rl_text_add(text, ". " CONVENTIONS "\n\n");
+    }
+    rl_text_add(text, "%s\n\n## Questions\n\n", footer);
     for (int i = 0; i < sheet->count; i++) {
         const question *q = &sheet->at[i];
         add_markdown_heading(sheet, i, text);

@@ -89,9 +89,10 @@ static void add_debrief(const scorecard *card, rl_text *text) {
 }
 
 static void add_score_row(const scorecard *card, competency which, rl_text *text) {
+    enum { FURTHER_COLUMN = 45 };
     static const char *const further[COMPETENCIES] = {[CLASSIFYING] = "drill 01",
                                                       [PICKING_LEVERS] = "drill 01",
-                                                      [READING_KERNELS] = "start",
+                                                      [READING_KERNELS] = "drill 05",
                                                       [KNOWING_LIMITS] = "drill 02"};
     scorecard row = {.count = 0};
     const char *practice = NULL;
@@ -108,7 +109,8 @@ static void add_score_row(const scorecard *card, competency which, rl_text *text
     } else if (practice) {
         rl_text_add_coloured(text, RL_YELLOW, "practise");
         rl_text_add(text, ": roofline %s", practice);
-        if (further[which]) rl_text_add(text, "; roofline %s", further[which]);
+        if (further[which])
+            rl_text_add(text, "\n%*sand: roofline %s", FURTHER_COLUMN, "", further[which]);
     } else {
         rl_text_add(text, "%d not reached", count_of(&row, NOT_REACHED));
     }

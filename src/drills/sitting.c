@@ -102,6 +102,13 @@ reply ask_question(sitting *now, const char *heading, const question *q, grade *
     }
 }
 
+void teach(sitting *now, const question *q, reply replied, const grade *result) {
+    rl_text text = RL_EMPTY_TEXT;
+    grade_to_text(q, replied == ANSWERED ? result : NULL, &text);
+    add_lines(&text, "  ", q->working);
+    tell(now, &text);
+}
+
 void change_progress(sitting *now, progress_change *change, const void *what) {
     rl_records stored;
     rl_error error;

@@ -35,6 +35,8 @@ bool is_one_of(const char *typed, const char *const *words);
 reply ask_line(const char *prompt, char *line, size_t size);
 // Shows the question, and asks until an answer can be read. `result` is wrong unless ANSWERED.
 reply ask_question(sitting *now, const char *heading, const question *q, grade *result);
+// Then shows the grade, and the working.
+void teach(sitting *now, const question *q, reply replied, const grade *result);
 
 // Applies `change` to the sitting's copy and, under the lock, to the stored progress.
 typedef void progress_change(rl_records *progress, const void *what);

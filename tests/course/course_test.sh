@@ -18,8 +18,13 @@ test_the_bare_command_leads_through_the_course() {
     run ./roofline; expect "$out" '^    roofline watch vector-addition$'
     solve vector-addition; ./roofline check
     run ./roofline; expect "$out" '1 of [0-9]+ solved'; expect "$out" 'roofline start matrix-copy'
-    expect "$out" '^next +01 '; expect "$out" 'lesson 5'
+    expect "$out" '^next +03 '; expect "$out" '^ +01 .*after lesson 5'
+    echo 03.solved = 2026-01-01 | sed -i '1r /dev/stdin' "$ROOFLINE_HOME/progress"
+    run ./roofline; expect "$out" '^next +track '
+    ./roofline lesson 5
+    run ./roofline; expect "$out" '^next +01 '; expect "$out" '^ +02 .*after lesson 6'
     run ./roofline list; expect "$out" '^   vector-addition +solved'
+    expect_not "$out" '.{101}'; expect "$out" '^   column-scale .* slow: multiply'
     run ./roofline list --json
     expect_json '.modules | length == 7 and all(.objective != "" and .tip != "")'
     expect_json '.modules[0].problems | [.[0, 4] | [.type, .solved, .best_speedup]] == [["write", true, null], ["slow", false, null]]'
@@ -57,13 +62,18 @@ test_every_problem_has_its_pages() {
         headings=('The design')
         [ "$type" = write ] || headings=('The evidence' 'The fix')
         for heading in "${headings[@]}" 'On the roofline' 'In an interview'; do expect "$out" "^## $heading"; done
+        # Laid out for a terminal, it loses no word.
+        cmp <(sed 's/^```.*//; s/](\(\.\.\/\)*/(/g' solutions/track/*/"$name"/README.md | tr -cd 'A-Za-z0-9') \
+            <(sed '/^## solutions/,$d' "$out" | tr -cd 'A-Za-z0-9')
         if [ "$type" = write ]; then
             # The write-up's figures are the judge's own.
             { ./roofline guess "$name" 1e9 compute || true; } | sed 's/^No: //' >"$work/counts"
-            [ "$(grep -cxFf "$work/counts" "$out")" = 2 ] || fail "$name lacks: $(cat "$work/counts")"
+            [[ $(wc -l <"$work/counts") = 2 && $(tr '\n' ' ' <"$out") == *" $(tr '\n' ' ' <"$work/counts")"* ]] ||
+                fail "$name lacks: $(cat "$work/counts")"
         fi
         signature=$(grep -h '^extern "C"' exercises/track/*/"$name"/starter.cpp)
         run ./roofline start "$name"; grep -qF "${signature% \{}" "$out"
+        expect_not "$out" '\*\*|```'
         [ "$type" = write ] || ! grep -Ei 'coalesc|bank|conflict|diverg|occupan|latency|tiling|reuse|conten' "$out" "$(own "$name")" ||
             fail "$name gives its cause away"
     done < <(./roofline list --json | jq -r '.modules[].problems[] | select(.type != "vliw") | "\(.name) \(.type)"')

@@ -26,6 +26,7 @@ use() {
     run roofline drill 01; [ -f "$(sed -n '1s/Work through \(.*\) first./\1/p' "$out")" ]
     run roofline lesson 1; expect_status 0
     run roofline drill --concepts --sheet; expect_status 0
+    run roofline drill 05 --sheet; expect_status 0
     run roofline solution gemm --rung 7; expect "$out" wgmma
     run roofline doctor; expect_status 0
     run roofline start row-sum; expect_status 0

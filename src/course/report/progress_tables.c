@@ -1,6 +1,7 @@
 // The page's tables of what the learner has done.
 #include "../../../common/base/figures.h"
 #include "../../../common/base/markup.h"
+#include "../../drills/recordings.h"
 #include "../../drills/schedule.h"
 #include "../lessons.h"
 #include "page.h"
@@ -27,6 +28,7 @@ void progress_to_html(const rl_records *progress, rl_text *html) {
         add_exercise_row(progress, paper_exercises[i].number, paper_exercises[i].title, html);
     add_exercise_row(progress, "03", "place two kernels", html);
     add_exercise_row(progress, "04", "the same on your CPU", html);
+    add_exercise_row(progress, RECORDINGS_NUMBER, RECORDINGS_TITLE, html);
     for (size_t i = 0; i < lesson_count(); i++)
         add_exercise_row(progress, lesson_at(i)->name, "", html);
     rl_text_add(

@@ -1,0 +1,16 @@
+// Halves every element of a matrix.
+#include "arrays.h"
+
+enum { COLUMNS = 4096, ROWS = N / COLUMNS, THREADS = 256 };
+
+__global__ void halve(const float *in, float *out) {
+    const int row = blockIdx.x * THREADS + threadIdx.x, column = blockIdx.y;
+    out[row * COLUMNS + column] = 0.5f * in[row * COLUMNS + column];
+}
+
+int main() {
+    float *in = new_array<float>(N, 1), *out = new_array<float>(N);
+    halve<<<dim3(ROWS / THREADS, COLUMNS), THREADS>>>(in, out);
+    print_checksum(out, N);
+    return 0;
+}
