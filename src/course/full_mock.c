@@ -214,9 +214,10 @@ static void close_interview(sitting *now, const full_mock *mock) {
         rl_text_add(&text, "\n");
     }
     if (mock->coding.path[0]) {
-        rl_text_add(&text, mock->done == MARKS
-                               ? "For the judge's whole verdict on your kernel: roofline check "
-                               : "Your kernel is kept in ");
+        rl_text_add(&text,
+                    mock->done == MARKS
+                        ? "For the judge's whole verdict on your kernel:\n    roofline check "
+                        : "Your kernel is kept in ");
         rl_text_add_shell_word(&text, rl_short_path(mock->coding.path));
         rl_text_add(&text, "\n");
     }

@@ -169,6 +169,9 @@ void markdown_to_text(const char *page, const char *path, rl_text *text) {
     for (const char *line = page; *line;) {
         if (starts_with(line, "```")) {
             line = add_code(line, text);
+        } else if (starts_with(line, "    ")) {
+            rl_text_add(text, "%.*s\n", length_of(line), line);
+            line = line_after(line);
         } else if (*line == '|') {
             line = add_table(line, path, text);
         } else if (*line != '#' && *line != '\n') {

@@ -210,7 +210,7 @@ bool write_many_gpus(dice *with, const setting *on, interview *into) {
     question *q = follow_up(into, ESTIMATING, "training-time");
     say_roofs(q, on);
     say(q,
-        "You are to train a dense model of %g billion parameters on %g such GPUs, for %g trillion tokens.\nHow many FLOPs is that? Count only the products with its weights.",
+        "You are to train a dense model of %g billion parameters on %g such GPUs, for %g trillion tokens.\nCounting only the products with its weights, how many FLOPs is that?",
         parameters / 1e9, gpus, tokens / 1e12);
     key_training_flops(q, parameters, tokens);
     q = follow_up(into, ESTIMATING, "training-time");

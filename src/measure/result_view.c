@@ -48,7 +48,7 @@ static void add_key(const rl_device *device, rl_text *text) {
         "copy, read, write and triad (two reads and a write) go through main memory. l2 is the second-level cache, and shared is a GPU's shared memory.");
     rl_text_add_row(
         text, "compute",
-        "fp32 is float, fp64 double, and the others are narrower. A matrix row is for a GPU's matrix (tensor) cores. A - was not measured.");
+        "fp32 is float, fp64 double, and the others are narrower. A matrix row is for a GPU's matrix (tensor) cores. A dash means not measured.");
     rl_text_add_row(
         text, "columns",
         "spread is the noise in a figure, and datasheet its share of the vendor's. A kernel with fewer FLOPs a byte than the ridge is memory-bound. method is the fastest %s",

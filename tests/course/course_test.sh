@@ -79,6 +79,11 @@ test_every_problem_has_its_pages() {
     done < <(./roofline list --json | jq -r '.modules[].problems[] | select(.type != "vliw") | "\(.name) \(.type)"')
 }
 
+test_lists_and_indented_code_keep_their_lines() {
+    run ./roofline start vliw-lookup; expect "$out" '^    x = table\[code\] \* scale$'
+    run ./roofline solution reduction; expect "$out" '^2\. [A-Z]'
+}
+
 test_a_prediction_is_graded_and_shown_beside_the_count() {
     run ./roofline guess vector-addition 1/12 memory --json; expect_status 0; expect_json '.right and .verdict == "memory-bound"'
     run ./roofline guess vector-addition 1/12 compute; expect_status 1
