@@ -1,14 +1,39 @@
 // One launch for all the groups, with no trip to the host: each block finds its own group.
+// A group's leftover rows get a tile that is only as tall as they need. The tallest tiles come
+// first in the grid, so that the smallest jobs even out the end.
 #include "../fp32_product.h"
+
+enum { STEP = TILE / 4 };
+
+struct tile_of_group {
+    int group, top, height;
+};
+
+// Its height is 0 if there are not so many tiles.
+__device__ inline tile_of_group find_tile(const int *ends, int groups, int index) {
+    for (int height = TILE; height > 0; height -= STEP)
+        for (int group = 0, start = 0; group < groups; start = ends[group++]) {
+            const int padded = (ends[group] - start + STEP - 1) / STEP * STEP;
+            const int count = height == TILE ? padded / TILE : padded % TILE == height;
+            const int above = height == TILE ? index : padded / TILE;
+            if (index < count) return {group, start + above * TILE, height};
+            index -= count;
+        }
+    return {0, 0, 0};
+}
 
 template <bool WHOLE>
 PRODUCT_KERNEL multiply_groups(const float *a, const float *b, const int *ends, float *c,
                                int groups, int n, int k) {
-    int group = 0, start = 0, tile = blockIdx.y;
-    for (; group < groups && tile >= tiles_over(ends[group] - start); start = ends[group++])
-        tile -= tiles_over(ends[group] - start);
-    if (group == groups) return;
-    multiply_tile<WHOLE>(a, b + (size_t)group * k * n, c, start + tile * TILE, ends[group], n, k);
+    const tile_of_group own = find_tile(ends, groups, blockIdx.y);
+    if (own.height == 0) return;
+    const int end = ends[own.group];
+    b += (size_t)own.group * k * n;
+    // Ragged shapes make do with one height.
+    if (!WHOLE || own.height == TILE) return multiply_tile<WHOLE>(a, b, c, own.top, end, n, k);
+    if (own.height == 3 * STEP) return multiply_tile<WHOLE, 3 * STEP>(a, b, c, own.top, end, n, k);
+    if (own.height == 2 * STEP) return multiply_tile<WHOLE, 2 * STEP>(a, b, c, own.top, end, n, k);
+    multiply_tile<WHOLE, STEP>(a, b, c, own.top, end, n, k);
 }
 
 extern "C" void solve(const float *a, const float *b, const int *ends, float *c, int groups, int m,

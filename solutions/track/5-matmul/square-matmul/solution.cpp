@@ -1,4 +1,4 @@
-// The last rung: 8 x 8 results a thread as before, with 16-byte loads and two sets of tiles.
+// The last rung: 16 x 8 results a thread, with 16-byte loads and two sets of tiles.
 #include "../fp32_product.h"
 
 template <bool WHOLE> PRODUCT_KERNEL multiply(const float *a, const float *b, float *c, int n) {
