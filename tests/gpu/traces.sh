@@ -16,8 +16,9 @@ test_following_the_first_advice_makes_the_step_faster() {
     # 6 FLOPs for each token and weight, of which a layer has 12 d^2, less the first input's gradient.
     expect_json '[.kernels[] | select(.name | test("^aten::(add)?mm$")).flops] | add == 8 * 128 * 256 * 256 * (6 * 2 * 12 - 2 * 3)'
 
-    run ./roofline compare "$work/eager.json.gz" "$work/graph.json.gz" --json --fail-if-slower 0
-    expect_status 0; expect_json '.change_percent < -25'
+    run ./roofline compare "$work/eager.json.gz" "$work/graph.json.gz" --json
+    expect_status 0; expect_json '.change_percent < -25 and .by_kernel'
+    expect_json '([.kernels[] | select(.before).after.ms] | add) > 0.8 * .after.kernel_ms'
 }
 
 run_tests
