@@ -1,14 +1,14 @@
 // gemm's top rung, two heads wide. A lane's two neighbouring sums are one pair of the rotation. The
-// rows go to scattered slots, which no box can, so the warp copies them out itself.
+// rows of k and v go to scattered slots, which no box can, so the warp copies them out itself.
 #include "../../../5-matmul/hopper_product.h"
 
 enum { HEAD_SIZE = 128, HEAD_PAIRS = HEAD_SIZE / 4 };
 
 struct rotation {
     static constexpr bool HAS_INPUTS = true;
-    CUtensorMap cosines, sines;
+    CUtensorMap cosines, sines, q;
     const int *slots;
-    half *q, *k, *v;
+    half *k, *v;
     int tokens, q_cols, kv_cols;
 
     // A float is loaded as two halves, and so comes to the lane that has the pair which it turns.
@@ -36,17 +36,15 @@ struct rotation {
         own.hold(sums);
     }
 
-    // Eight lanes take a row.
+    // Eight lanes take a row of k or v.
     __device__ __forceinline__ void send(outbox<BOX_COLS> &from, corner at) const {
+        if (at.col < q_cols) return from.send(q, at);
         __syncwarp();
-        if (at.col >= q_cols + 2 * kv_cols) return;
-        const bool is_q = at.col < q_cols, is_v = at.col >= q_cols + kv_cols;
-        half *out = is_q   ? q + at.col
-                    : is_v ? v + (at.col - q_cols - kv_cols)
-                           : k + (at.col - q_cols);
-        const int piece = threadIdx.x % 8,
-                  own_token = min(at.row + (int)threadIdx.x % 16, tokens - 1);
-        const int own_start = is_q ? own_token * q_cols : __ldg(&slots[own_token]) * kv_cols;
+        const int col = at.col - q_cols, piece = threadIdx.x % 8;
+        if (col >= 2 * kv_cols) return;
+        half *out = col < kv_cols ? k + col : v + (col - kv_cols);
+        const int own_start =
+            __ldg(&slots[min(at.row + (int)threadIdx.x % 16, tokens - 1)]) * kv_cols;
 #pragma unroll
         for (int first = 0; first < 16; first += 4) {
             const int row = first + threadIdx.x % WARP / 8,
@@ -65,5 +63,6 @@ extern "C" void solve(const half *x, const half *w, const float *cosines, const 
         return tensor_map((const half *)angles, 1, tokens, HEAD_SIZE, 16);
     };
     multiply_all(product(x, w, 1, tokens, q_cols + 2 * kv_cols, hidden),
-                 rotation{map_of(cosines), map_of(sines), slots, q, k, v, tokens, q_cols, kv_cols});
+                 rotation{map_of(cosines), map_of(sines), tensor_map(q, 1, tokens, q_cols, 16),
+                          slots, k, v, tokens, q_cols, kv_cols});
 }
