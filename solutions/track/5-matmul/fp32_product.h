@@ -1,11 +1,13 @@
-// One block's 128 x 128 tile of an fp32 product, with 16 x 8 results a thread.
+// One block's 128 x 128 tile of an fp32 product, on four warps: 16 x 8 results a thread, or 8 x 8
+// where a warp has 64 lanes.
 // Wide loads leave nearly every issue slot to the FMAs: 6 loads from shared memory for 128 of them.
 // The next stage is fetched while this one is multiplied, which hides the latency of global memory
 // and saves one of the two barriers.
 #include "gpu.h"
 #include "tile.h"
 
-enum { TILE = 128, ACROSS = 16, DOWN = 8, THREADS = ACROSS * DOWN, OWN_COLS = TILE / ACROSS };
+enum { TILE = 128, THREADS = 4 * TILE_LANES };
+enum { ACROSS = 16, DOWN = THREADS / ACROSS, OWN_COLS = TILE / ACROSS };
 // Deeper stages need fewer barriers. At 16, two blocks take just over 64 KiB.
 enum { DEPTH = TILE_SHARED_BYTES > 64 << 10 ? 16 : 8 };
 

@@ -3,7 +3,7 @@
 // first in the grid, so that the smallest jobs even out the end.
 #include "../fp32_product.h"
 
-enum { STEP = TILE / 4 };
+enum { STEP = 4 * DOWN }; // between heights: a thread reads four rows at once
 
 struct tile_of_group {
     int group, top, height;
@@ -22,18 +22,23 @@ __device__ inline tile_of_group find_tile(const int *ends, int groups, int index
     return {0, 0, 0};
 }
 
+// Ragged shapes make do with one height.
+template <bool WHOLE, int HEIGHT = TILE>
+__device__ __forceinline__ void multiply_tile_of(int height, const float *a, const float *b,
+                                                 float *c, int top, int end, int n, int k) {
+    if constexpr (WHOLE && HEIGHT > STEP)
+        if (height < HEIGHT)
+            return multiply_tile_of<WHOLE, HEIGHT - STEP>(height, a, b, c, top, end, n, k);
+    multiply_tile<WHOLE, HEIGHT>(a, b, c, top, end, n, k);
+}
+
 template <bool WHOLE>
 PRODUCT_KERNEL multiply_groups(const float *a, const float *b, const int *ends, float *c,
                                int groups, int n, int k) {
     const tile_of_group own = find_tile(ends, groups, blockIdx.y);
     if (own.height == 0) return;
-    const int end = ends[own.group];
-    b += (size_t)own.group * k * n;
-    // Ragged shapes make do with one height.
-    if (!WHOLE || own.height == TILE) return multiply_tile<WHOLE>(a, b, c, own.top, end, n, k);
-    if (own.height == 3 * STEP) return multiply_tile<WHOLE, 3 * STEP>(a, b, c, own.top, end, n, k);
-    if (own.height == 2 * STEP) return multiply_tile<WHOLE, 2 * STEP>(a, b, c, own.top, end, n, k);
-    multiply_tile<WHOLE, STEP>(a, b, c, own.top, end, n, k);
+    multiply_tile_of<WHOLE>(own.height, a, b + (size_t)own.group * k * n, c, own.top,
+                            ends[own.group], n, k);
 }
 
 extern "C" void solve(const float *a, const float *b, const int *ends, float *c, int groups, int m,
