@@ -20,7 +20,10 @@ typedef enum {
     RL_MATRIX_NS,
     RL_BRANCH_NS,
     RL_BARRIER_NS,
+    RL_LARGE_BLOCK_NS,
     RL_BLOCK_NS,
+    RL_COPY_NS,
+    RL_BLOCK_COPY_NS,
     RL_KERNEL_NS,
     RL_TIMED_KERNEL_NS,
     RL_SYNCHRONISE_NS,
@@ -34,9 +37,11 @@ typedef enum {
     RL_SPECIAL_RATE,
     RL_SHUFFLE_RATE,
     RL_MATRIX_RATE,
+    RL_BARRIER_RATE,
     RL_BLOCK_RATE,
     RL_L1_LINE_RATE,
     RL_L2_LOAD_RATE,
+    RL_L2_PAIRED_LOAD_RATE,
     RL_L2_STORE_RATE,
     RL_L2_PARTIAL_STORE_RATE,
     RL_L2_ATOMIC_RATE,
@@ -67,6 +72,8 @@ typedef enum {
 } rl_curve_kind;
 
 enum { RL_MOST_CURVE_POINTS = 40 };
+// The threads of the microbenchmarks' blocks, and the bytes that an SM copies at a time.
+enum { RL_USUAL_BLOCK_THREADS = 256, RL_LARGE_BLOCK_THREADS = 1024, RL_COPIED_BYTES = 8192 };
 
 typedef struct {
     int count;

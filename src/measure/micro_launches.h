@@ -10,27 +10,36 @@ enum { QUEUED_KERNELS = 64, QUEUE_DAWDLES = 10, HOST_SAMPLES = 21 };
 // Every GPU gives a block this much without being asked.
 enum { LARGE_SHARED_BYTES = 48 << 10 };
 
-static double ns_a_block(micro_timer *timer, int threads, size_t shared_bytes) {
+static __global__ void find_index(unsigned *never) {
+    keep_alive(blockIdx.x * blockDim.x + threadIdx.x, never);
+}
+
+template <typename... Arguments>
+double ns_a_block(micro_timer *timer, int threads, size_t shared_bytes,
+                  void (*kernel)(Arguments...), Arguments... arguments) {
     const int units = timer->gpu->units;
-    return ns_a_repeat(
-               timer,
-               [&](int repeats) { empty_kernel<<<repeats * units, threads, shared_bytes>>>(); }) /
+    return ns_a_repeat(timer,
+                       [&](int repeats) {
+                           kernel<<<repeats * units, threads, shared_bytes>>>(arguments...);
+                       }) /
            units;
 }
 
 // With as few blocks at a time as shared memory can force, each must wait for one to end.
-static double block_turnover_ns(micro_timer *timer) {
+template <typename... Arguments>
+double block_turnover_ns(micro_timer *timer, int threads, void (*kernel)(Arguments...),
+                         Arguments... arguments) {
     int resident = 1;
     size_t bytes = LARGE_SHARED_BYTES;
     hipDeviceProp_t properties;
     if (hipGetDeviceProperties(&properties, timer->gpu->index) != hipSuccess) return NAN;
     if (properties.sharedMemPerBlockOptin > bytes) bytes = properties.sharedMemPerBlockOptin;
-    if (hipFuncSetAttribute((const void *)empty_kernel, hipFuncAttributeMaxDynamicSharedMemorySize,
+    if (hipFuncSetAttribute((const void *)kernel, hipFuncAttributeMaxDynamicSharedMemorySize,
                             (int)bytes) != hipSuccess ||
-        hipOccupancyMaxActiveBlocksPerMultiprocessor(&resident, empty_kernel, MICRO_THREADS,
-                                                     bytes) != hipSuccess)
+        hipOccupancyMaxActiveBlocksPerMultiprocessor(&resident, kernel, threads, bytes) !=
+            hipSuccess)
         return NAN;
-    return ns_a_block(timer, MICRO_THREADS, bytes) * timer->gpu->units * resident;
+    return ns_a_block(timer, threads, bytes, kernel, arguments...) * timer->gpu->units * resident;
 }
 
 static double queued_kernels_ns(micro_timer *timer, int kernels) {
@@ -58,8 +67,10 @@ template <typename Call> double host_ns(Call call) {
 }
 
 static void measure_launches(micro_timer *timer, double *constants) {
-    constants[RL_BLOCK_RATE] = 1 / ns_a_block(timer, timer->gpu->wave_size, 0);
-    constants[RL_BLOCK_NS] = block_turnover_ns(timer);
+    constants[RL_BLOCK_RATE] = 1 / ns_a_block(timer, timer->gpu->wave_size, 0, empty_kernel);
+    constants[RL_BLOCK_NS] = block_turnover_ns(timer, MICRO_THREADS, empty_kernel);
+    constants[RL_LARGE_BLOCK_NS] =
+        block_turnover_ns(timer, RL_LARGE_BLOCK_THREADS, find_index, timer->gpu->tallies);
     constants[RL_TIMED_KERNEL_NS] = queued_kernels_ns(timer, 1);
     constants[RL_KERNEL_NS] =
         (queued_kernels_ns(timer, 1 + QUEUED_KERNELS) - constants[RL_TIMED_KERNEL_NS]) /

@@ -7,7 +7,7 @@
 #include "micro_timer.h"
 
 enum { LINE_BYTES = 128, LINE_WORDS = 32, SECTORS_A_LINE = 4 };
-enum { MICRO_THREADS = 256, MICRO_BLOCKS_A_UNIT = 8, MICRO_UNROLL = 8 };
+enum { MICRO_THREADS = RL_USUAL_BLOCK_THREADS, MICRO_BLOCKS_A_UNIT = 8, MICRO_UNROLL = 8 };
 #define LEAST_FOOTPRINT ((size_t)8 << 10)
 #define MOST_FOOTPRINT ((size_t)1 << 30)
 
@@ -136,6 +136,41 @@ static void measure_by_in_flight(micro_timer *timer, rl_curve *curve) {
     add_in_flight<uint4, 8>(timer, 1024, curve);
 }
 
+// Reads and writes share the bus, which must turn between them.
+template <typename Word>
+__global__ void __launch_bounds__(RL_LARGE_BLOCK_THREADS)
+    copy_words(Word *words, unsigned at, unsigned count, bool in_step, int repeats, unsigned *never) {
+    at += blockIdx.x * blockDim.x + threadIdx.x;
+#pragma unroll 1
+    for (int i = 0; i < repeats; i++, at += gridDim.x * blockDim.x) {
+        const Word word = words[at & (count - 1)];
+        keep_alive((unsigned)word, never); // so that the load has arrived before the barrier
+        if (in_step) __syncthreads();
+        words[count + (at & (count - 1))] = word;
+    }
+}
+
+template <typename Word> double ns_to_copy(micro_timer *timer, bool in_step) {
+    const gpu_machine *gpu = timer->gpu;
+    const unsigned count = (unsigned)(largest_footprint(gpu) / 2 / sizeof(Word)),
+                   threads = (unsigned)(gpu->units * (RL_COPIED_BYTES / sizeof(Word)));
+    unsigned at = 0;
+    return ns_a_repeat(timer, [&](int repeats) {
+        copy_words<<<threads / RL_LARGE_BLOCK_THREADS, RL_LARGE_BLOCK_THREADS>>>((Word *)gpu->pool, at, count, in_step, repeats, gpu->tallies);
+        at += (unsigned)repeats * threads;
+    });
+}
+
+// An SM with room for only one large block gets words twice as wide.
+static void measure_copies(micro_timer *timer, double *constants) {
+    int blocks = 0;
+    if (hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, copy_words<unsigned>, RL_LARGE_BLOCK_THREADS, 0) != hipSuccess)
+        blocks = 1;
+    const auto measure = blocks > 1 ? ns_to_copy<unsigned> : ns_to_copy<unsigned long long>;
+    constants[RL_COPY_NS] = measure(timer, false);
+    constants[RL_BLOCK_COPY_NS] = measure(timer, true);
+}
+
 typedef enum { MICRO_LOAD, MICRO_STORE, MICRO_ATOMIC } micro_access;
 
 // Every `together` threads pick one of `places` at random, which lie `place_words` apart. Lane l of
@@ -168,25 +203,26 @@ double lanes_a_ns(micro_timer *timer, micro_pattern pattern, int blocks) {
            });
 }
 
-// One block, so that it has the way to L2 to itself.
+// Each two neighbouring blocks go over the same words of L2, from a place of their own.
 template <micro_access ACCESS>
 __global__ void __launch_bounds__(1024)
-    sweep_alone(uint4 *words, unsigned mask, int repeats, unsigned *never) {
+    sweep(uint4 *words, unsigned mask, int repeats, unsigned *never) {
+    const unsigned first = rl_random_bits(blockIdx.x / 2) * 1024 + threadIdx.x;
     unsigned sum = 0;
 #pragma unroll MICRO_UNROLL
     for (unsigned i = 0; i < (unsigned)repeats; i++) {
-        uint4 *word = words + ((i * 1024 + threadIdx.x) & mask);
+        uint4 *word = words + ((first + i * 1024) & mask);
         if (ACCESS == MICRO_LOAD) sum += word_sum(gpu_load_past_l1(word));
         if (ACCESS == MICRO_STORE) *word = random_word(i + threadIdx.x);
     }
     keep_alive(sum, never);
 }
 
-template <micro_access ACCESS> double sectors_a_ns_alone(micro_timer *timer) {
+template <micro_access ACCESS> double sectors_swept_a_ns(micro_timer *timer, int blocks) {
     const unsigned words = (unsigned)(footprint_in_l2(timer->gpu) / sizeof(uint4));
-    return 512 / ns_a_repeat(timer, [&](int repeats) {
-               sweep_alone<ACCESS><<<1, 1024>>>((uint4 *)timer->gpu->pool, words - 1, repeats,
-                                                timer->gpu->tallies);
+    return 512 * blocks / ns_a_repeat(timer, [&](int repeats) {
+               sweep<ACCESS><<<blocks, 1024>>>((uint4 *)timer->gpu->pool, words - 1, repeats,
+                                               timer->gpu->tallies);
            });
 }
 
@@ -215,8 +251,9 @@ static void measure_patterns(micro_timer *timer, double *constants) {
     constants[RL_DRAM_SCATTERED_STORE_RATE] = lanes_a_ns<MICRO_STORE>(timer, far_words, all);
     constants[RL_SAME_ADDRESS_NS] = 1 / lanes_a_ns<MICRO_ATOMIC>(timer, one_address, gpu->units);
     constants[RL_SAME_LINE_NS] = LINE_WORDS / lanes_a_ns<MICRO_ATOMIC>(timer, one_line, gpu->units);
-    constants[RL_UNIT_LOAD_RATE] = sectors_a_ns_alone<MICRO_LOAD>(timer);
-    constants[RL_UNIT_STORE_RATE] = sectors_a_ns_alone<MICRO_STORE>(timer);
+    constants[RL_L2_PAIRED_LOAD_RATE] = sectors_swept_a_ns<MICRO_LOAD>(timer, gpu->units);
+    constants[RL_UNIT_LOAD_RATE] = sectors_swept_a_ns<MICRO_LOAD>(timer, 1);
+    constants[RL_UNIT_STORE_RATE] = sectors_swept_a_ns<MICRO_STORE>(timer, 1);
 }
 
 static void measure_atomics_by_footprint(micro_timer *timer, rl_curve *curve) {
@@ -239,6 +276,7 @@ static void measure_memory(micro_timer *timer, rl_micro *micro) {
     measure_by_in_flight(timer, in_flight);
     // Little's law, where so little is in flight that nothing queues.
     micro->constants[RL_DRAM_NS] = in_flight->bytes[0] * gpu->units / in_flight->values[0];
+    measure_copies(timer, micro->constants);
     measure_patterns(timer, micro->constants);
     measure_atomics_by_footprint(timer, &micro->curves[RL_ATOMICS_BY_FOOTPRINT]);
 }

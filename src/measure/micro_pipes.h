@@ -167,6 +167,10 @@ static void measure_pipes(micro_timer *timer, double *constants) {
     constants[RL_BARRIER_NS] =
         ns_a_repeat(timer, [](int n) { pass_barriers<<<1, MICRO_THREADS>>>(n); }) /
         BARRIERS_A_REPEAT;
+    constants[RL_BARRIER_RATE] =
+        BARRIERS_A_REPEAT * warps_of_a_full_grid(timer->gpu) / ns_a_repeat(timer, [&](int n) {
+            pass_barriers<<<timer->gpu->units * MICRO_BLOCKS_A_UNIT, MICRO_THREADS>>>(n);
+        });
     constants[RL_FMA_RATE] = rate_of<fma_step>(timer);
     constants[RL_INTEGER_RATE] = rate_of<integer_step>(timer);
     constants[RL_SPECIAL_RATE] = rate_of<special_step>(timer);
