@@ -37,6 +37,14 @@ static double knee_of(const rl_micro *micro, int units) {
     return fmin(fmax(log(2) / log(most / reached), 1), 16);
 }
 
+// What is left of a copy's time beyond the bus's own and the usual latency, for a full bus.
+static double turn_ns_of(const rl_device *card, double copy_ns, double knee) {
+    const double bus_ns =
+        2.0 * RL_COPIED_BYTES * card->units / card->roofs[RL_COPY].rate;
+    const double waiting_ns = pow(fmax(0, pow(copy_ns, knee) - pow(bus_ns, knee)), 1 / knee);
+    return fmax(0, (waiting_ns - card->micro.constants[RL_DRAM_NS]) * copy_ns / bus_ns);
+}
+
 static double clock_ghz(const rl_device *device) {
     return device->roofs[RL_FP32].rate / device->units / rl_flops_a_clock(device->arch, RL_FP32);
 }
@@ -64,6 +72,8 @@ static void take_measured(const rl_device *card, emu_machine *machine) {
     machine->l2_bytes = usable_l2_bytes(&card->micro);
     machine->atomics = card->micro.curves[RL_ATOMICS_BY_FOOTPRINT];
     machine->knee = knee_of(&card->micro, card->units);
+    machine->turn_ns = turn_ns_of(card, machine->constants[RL_COPY_NS], machine->knee);
+    machine->block_turn_ns = turn_ns_of(card, machine->constants[RL_BLOCK_COPY_NS], machine->knee);
     take_roofs(card, card, machine);
 }
 

@@ -17,6 +17,9 @@ typedef struct {
     double issue_ns, fma_ns, fp64_ns, pass_ns;
     double warpgroup_rate; // of wgmma, in fp16 FLOPs a ns
     double read_gbs, write_gbs, copy_gbs;
+    // What a load from DRAM waits longer, if the bus is full and writes as much as it reads: for
+    // one warp, and for the slowest of a large block.
+    double turn_ns, block_turn_ns;
     double host_launch_ns;
     rl_curve atomics; // by footprint; only its shape counts
     // Two limits A and B give a time of (A^knee + B^knee)^(1 / knee).

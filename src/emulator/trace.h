@@ -112,6 +112,13 @@ typedef struct {
     rl_request request;
 } sample_record;
 
+// How often a block waits for DRAM, and how much the launch's writes get in the way.
+typedef struct {
+    double of_a_warp;
+    double for_the_slowest; // warp, before a barrier or the block's end
+    double mix;             // of reads and writes: 0 for only one of them, and 1 for equal parts
+} dram_waits;
+
 typedef struct {
     char symbol[512];
     source_place defined_at, launched_at;
@@ -124,6 +131,7 @@ typedef struct {
     int stream;
     // Modelled: the mean and the longest time of a block that has an SM to itself.
     double block_ns, longest_block_ns;
+    dram_waits waits;
 } launch_record;
 
 // A launch like the one whose record starts at this place in the file.

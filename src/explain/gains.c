@@ -32,6 +32,7 @@ static void reshape(launch_demand *demand, const explained_launch *explained,
                  wanted = fmax(all_threads, room * target->units);
     demand->waiting_ns *= all_threads / wanted;
     demand->blocks = ceil(wanted / THREADS_OF_A_USUAL_BLOCK);
+    demand->threads = THREADS_OF_A_USUAL_BLOCK;
     demand->resident = room / THREADS_OF_A_USUAL_BLOCK;
 }
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { ROUNDS = 4 };
+
 static double busiest_unit_ns(const double busy_ns[RESOURCES]) {
     double most = 0;
     for (resource unit = 0; unit < UNIT_RESOURCES; unit++) most = fmax(most, busy_ns[unit]);
@@ -15,6 +17,8 @@ launch_demand demand_of(const launch_record *record, const line_counts *total, i
                             .resident = fmax(resident, 1),
                             .longest_block_ns = record->longest_block_ns,
                             .blocks_wait = record->blocks_wait,
+                            .threads = threads,
+                            .waits = record->waits,
                             .free_runners =
                                 record->has_barriers ? 1 : ceil(threads / (double)lanes)};
     for (resource each = 0; each < RESOURCES; each++) demand.busy_ns[each] = total->busy_ns[each];
@@ -31,8 +35,46 @@ time_limit limit_of(resource busy) {
     return limits[busy];
 }
 
+// From one block's end to when the next one's last warp runs.
+static double turnover_ns(const launch_demand *demand, const double *constants) {
+    const double share = (demand->threads - RL_USUAL_BLOCK_THREADS) /
+                         (RL_LARGE_BLOCK_THREADS - RL_USUAL_BLOCK_THREADS);
+    return constants[RL_BLOCK_NS] +
+           fmax(0, share) * (constants[RL_LARGE_BLOCK_NS] - constants[RL_BLOCK_NS]);
+}
+
+// A load that finds the bus writing waits for it to turn, and the more warps a block has, the
+// likelier it is that one of them does. This is a block's loss if the bus is always busy.
+static double turning_ns(const launch_demand *demand, const emu_machine *machine) {
+    const dram_waits *waits = &demand->waits;
+    const double slowest_ns = fmax(0, machine->block_turn_ns - machine->turn_ns) * demand->threads /
+                              RL_LARGE_BLOCK_THREADS;
+    // Whatever hides the usual wait hides this too.
+    const double exposed =
+        fmin(1, demand->waiting_ns / fmax(1, waits->of_a_warp * machine->constants[RL_DRAM_NS]));
+    return waits->mix * exposed *
+           (waits->of_a_warp * machine->turn_ns + waits->for_the_slowest * slowest_ns);
+}
+
+static double combine(const double ns[LIMITS], const launch_demand *demand, double together,
+                      double knee) {
+    // Units that are nearly as busy as the busiest get in its way.
+    const double others_ns = fmax(fmax(ns[BY_FP64], ns[BY_SPECIAL]), ns[BY_MATRIX]);
+    const double working_ns =
+        emu_combine_limits(emu_combine_limits(ns[BY_ISSUE], ns[BY_L1], knee), others_ns, knee);
+    // The more that run free of each other on an SM, the better one's waiting hides behind the
+    // rest.
+    const double unit_ns =
+        fmax(emu_combine_limits(working_ns, ns[BY_LATENCY], sqrt(together * demand->free_runners)),
+             demand->longest_block_ns);
+    const double memory_ns = fmax(fmax(ns[BY_DRAM], ns[BY_L2]), ns[BY_ATOMICS]);
+    // Blocks that wait for each other fall into step, so memory rests while they work.
+    return fmax(emu_combine_limits(unit_ns, memory_ns, demand->blocks_wait ? 1 : knee),
+                ns[BY_LAUNCHES]);
+}
+
 modelled_time model_launch(const launch_demand *demand, const emu_machine *machine) {
-    const double *constants = machine->constants, knee = machine->knee;
+    const double *constants = machine->constants;
     const double blocks_each = ceil(demand->blocks / machine->units); // on the busiest SM
     const double together = fmin(demand->resident, blocks_each),
                  waves = ceil(blocks_each / together);
@@ -41,22 +83,15 @@ modelled_time model_launch(const launch_demand *demand, const emu_machine *machi
         const double share = each < UNIT_RESOURCES ? blocks_each / demand->blocks : 1;
         ns[limit_of(each)] = fmax(ns[limit_of(each)], share * demand->busy_ns[each]);
     }
-    // Units that are nearly as busy as the busiest get in its way.
-    const double others_ns = fmax(fmax(ns[BY_FP64], ns[BY_SPECIAL]), ns[BY_MATRIX]);
-    const double working_ns =
-        emu_combine_limits(emu_combine_limits(ns[BY_ISSUE], ns[BY_L1], knee), others_ns, knee);
-    // The more that run free of each other on an SM, the better one's waiting hides behind the
-    // rest.
-    ns[BY_LATENCY] = waves * (demand->waiting_ns + constants[RL_BLOCK_NS]);
-    const double unit_ns =
-        fmax(emu_combine_limits(working_ns, ns[BY_LATENCY], sqrt(together * demand->free_runners)),
-             demand->longest_block_ns);
-    const double memory_ns = fmax(fmax(ns[BY_DRAM], ns[BY_L2]), ns[BY_ATOMICS]);
-    const double starting_ns = demand->blocks / constants[RL_BLOCK_RATE];
-    // Blocks that wait for each other fall into step, so memory rests while they work.
-    const double both_ns = emu_combine_limits(unit_ns, memory_ns, demand->blocks_wait ? 1 : knee);
-    const double all_ns = emu_combine_limits(both_ns, starting_ns, knee);
-    ns[BY_LAUNCHES] = starting_ns + constants[RL_KERNEL_NS];
+    ns[BY_LAUNCHES] = demand->blocks / constants[RL_BLOCK_RATE];
+    const double unhindered_ns = waves * (demand->waiting_ns + turnover_ns(demand, constants));
+    // How busy the bus is depends on the time, and the time on that, so go round a few times.
+    double all_ns = INFINITY;
+    for (int round = 0; round < ROUNDS; round++) {
+        ns[BY_LATENCY] = unhindered_ns + waves * turning_ns(demand, machine) * ns[BY_DRAM] / all_ns;
+        all_ns = combine(ns, demand, together, machine->knee);
+    }
+    ns[BY_LAUNCHES] += constants[RL_KERNEL_NS];
     modelled_time time = {1e-6 * (all_ns + constants[RL_KERNEL_NS]), {0}};
     for (time_limit each = 0; each < LIMITS; each++) time.limit_ms[each] = 1e-6 * ns[each];
     return time;

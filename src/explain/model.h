@@ -28,6 +28,8 @@ typedef struct {
     double longest_block_ns;
     double free_runners; // in a block: its warps if it has no barrier, else 1
     bool blocks_wait;    // for each other
+    double threads;      // of a block
+    dram_waits waits;
 } launch_demand;
 
 typedef struct {

@@ -43,6 +43,40 @@ TEST(a_lone_block_cannot_hide_its_waiting) {
         2e4);
 }
 
+TEST(starting_blocks_is_a_limit_with_no_knee) {
+    emu_machine machine = round_machine;
+    machine.constants[RL_BLOCK_RATE] = 1;
+    const launch_demand demand = {
+        .blocks = 1e5, .resident = 8, .busy_ns = {[DRAM_BUSY] = 9e4}, .free_runners = 1};
+    assert_about(1e6 * model_launch(&demand, &machine).ms, 1e5 + 1000);
+}
+
+TEST(a_large_block_takes_longer_to_replace) {
+    emu_machine machine = round_machine;
+    machine.constants[RL_BLOCK_NS] = 100, machine.constants[RL_LARGE_BLOCK_NS] = 400;
+    launch_demand demand = {.blocks = 1000, .resident = 1, .free_runners = 1, .threads = 128};
+    assert_about(1e6 * model_launch(&demand, &machine).limit_ms[BY_LATENCY], 10 * 100);
+    demand.threads = 512;
+    assert_about(1e6 * model_launch(&demand, &machine).limit_ms[BY_LATENCY], 10 * 200);
+}
+
+TEST(writes_delay_loads_by_how_busy_the_bus_is) {
+    emu_machine machine = round_machine;
+    machine.turn_ns = 200, machine.block_turn_ns = 600;
+    launch_demand demand = {.blocks = 1e4,
+                            .resident = 1,
+                            .busy_ns = {[DRAM_BUSY] = 2e4},
+                            .waiting_ns = 400,
+                            .free_runners = 1,
+                            .threads = 512,
+                            .waits = {1, 1, 0}};
+    assert_about(1e6 * model_launch(&demand, &machine).limit_ms[BY_LATENCY], 100 * 400);
+    demand.waits.mix = 1;
+    const modelled_time time = model_launch(&demand, &machine);
+    const double busy = time.limit_ms[BY_DRAM] / (time.ms - 1e-3);
+    assert_near(1e6 * time.limit_ms[BY_LATENCY], 100 * (400 + busy * (200 + 400 / 2.0)), 0.01);
+}
+
 TEST(the_longest_limit_binds) {
     const launch_demand demand = {.blocks = 1000,
                                   .resident = 8,
@@ -77,5 +111,6 @@ TEST(other_cards_scale_with_their_datasheets) {
 
 RUN_TESTS(T(one_limit_alone_is_the_time), T(two_equal_limits_meet_in_a_knee),
           T(one_block_more_than_a_wave_costs_a_whole_wave), T(a_lone_block_cannot_hide_its_waiting),
-          T(the_longest_limit_binds), T(only_the_measured_cards_are_validated),
-          T(other_cards_scale_with_their_datasheets))
+          T(starting_blocks_is_a_limit_with_no_knee), T(a_large_block_takes_longer_to_replace),
+          T(writes_delay_loads_by_how_busy_the_bus_is), T(the_longest_limit_binds),
+          T(only_the_measured_cards_are_validated), T(other_cards_scale_with_their_datasheets))

@@ -10,6 +10,13 @@ is_near_the_card() {
     expect_json ".modelled_ms / $(awk -F , -v file="$1" '$1 == file { print $2 }' tests/answers/times.csv) | . > 1 / 1.5 and . < 1.5"
 }
 
+# explains_near_an_h200 NAME FACTOR: for an answer in tests/answers/further.
+explains_near_an_h200() {
+    local file=tests/answers/further/$1.cpp
+    run ./roofline explain "${1%--*}" --file "$file" --device h200-sxm --json --time-limit 120
+    expect_json "([.kernels[].modelled_ms] | add) / $(awk -F , -v file="$file" '$1 == file { print $3 }' tests/answers/times.csv) | . > 1 / $2 and . < $2"
+}
+
 test_dodging_a_finding_does_not_pass() {
     for file in tests/faults/slow/*.cpp; do
         name=$(basename "$file")
@@ -42,6 +49,19 @@ test_launches_and_unused_matrix_cores_are_findings() {
         run ./roofline explain "${case%--*}" --file "tests/answers/${case%:*}.cpp" --json --time-limit 120
         expect_json ".kernels[0].findings[0].kind == \"${case#*:}\""
     done
+}
+
+test_blocks_that_leave_at_once_are_told_from_the_rest() {
+    explains_near_an_h200 grouped-gemm--four-by-four 1.5
+}
+
+test_neighbouring_blocks_meet_at_their_atomics() {
+    explains_near_an_h200 row-sum--atomic-per-warp 1.5
+    expect_json '.kernels[0].bound_by == "atomics"'
+}
+
+test_a_short_loop_keeps_many_loads_in_flight() {
+    explains_near_an_h200 column-scale--thread-per-column 2
 }
 
 test_coalescing_gains_the_bus_time_of_sectors_that_are_mostly_unused() {

@@ -101,9 +101,10 @@ uint64_t emu_steps_counted(void);
 // Writes the launch's counts. Safe in a signal handler, and does nothing outside a launch.
 void emu_end_counting(bool finished);
 
-// The same where the blocks that ran stand for all. If one was cut short, the launch is taken to
-// cover its arrays, and to do `flops_left`. Returns its FLOPs.
-double emu_end_samples(bool finished, bool was_cut_short, double flops_left);
+// The same where the blocks that ran stand for all. That is `busy_share` of them, if the rest are
+// idle. If one was cut short, the launch is taken to cover its arrays, and to do `flops_left`.
+// Returns its FLOPs.
+double emu_end_samples(bool finished, bool was_cut_short, double busy_share, double flops_left);
 void emu_drop_counts(void);
 
 // The arrays that the launch in hand has touched, linked by `touched.next`.

@@ -191,9 +191,9 @@ void emu_drop_counts(void) {
     write_counts(1, false);
 }
 
-double emu_end_samples(bool finished, bool was_cut_short, double flops_left) {
+double emu_end_samples(bool finished, bool was_cut_short, double busy_share, double flops_left) {
     const double blocks = (double)launch.grid[0] * launch.grid[1] * launch.grid[2];
-    double scale = blocks / blocks_covered, flops = 0;
+    double scale = busy_share * blocks / blocks_covered, flops = 0;
     weigh_flops();
     for (uint32_t line = 0; line < emu_line_count; line++)
         for (int kind = 0; line_is_used[line] && kind < FLOP_KINDS; kind++)

@@ -13,6 +13,9 @@
 #define SAMPLES_WORK 8e6
 #define ALL_WORK 120e6
 enum { MOST_PAIRS = 8, SPARE_SHARE = 20, KNOWN_LAUNCHES = 64, SAMPLES_OF_A_REPEAT = 4 };
+// Idle blocks are looked for if the first and the last differ so many times in their work.
+enum { IDLE_RATIO = 20, IDLE_WORK_OF_A_THREAD = 8, PROBES = 512 };
+#define GOLDEN_RATIO 0.618034
 
 static double work_at_start, flops_left;
 static struct known_launch {
@@ -29,8 +32,12 @@ void emu_begin_modelling(double flops) {
     work_at_start = (double)emu_work_done;
 }
 
+static bool has_used_all_work(void) {
+    return (double)emu_work_done - work_at_start >= ALL_WORK;
+}
+
 static double share_of(double work) {
-    return (double)emu_work_done - work_at_start < ALL_WORK ? work : work / SPARE_SHARE;
+    return has_used_all_work() ? work / SPARE_SHARE : work;
 }
 
 typedef enum { RAN_WHOLE, CUT_SHORT, STUCK } sample_end;
@@ -41,6 +48,41 @@ static sample_end run_sample(const emu_launchable *kernel, uint64_t index, doubl
     const bool is_over_limit = emu_work_done > emu_work_limit;
     emu_work_limit = UINT64_MAX;
     return is_whole ? RAN_WHOLE : is_over_limit ? CUT_SHORT : STUCK;
+}
+
+static bool leaves_at_once(const emu_launchable *kernel, uint64_t index) {
+    emu_work_limit = emu_work_done + (uint64_t)IDLE_WORK_OF_A_THREAD * emu_running_warps() * emu_now.limits->wave_size;
+    const bool ends = emu_start_block(kernel, (block_plan){index, 0, NO_ARRAYS, false});
+    emu_work_limit = UINT64_MAX;
+    return ends;
+}
+
+// Blocks from all over the grid, by whether they leave at once.
+typedef struct {
+    uint64_t busy[PROBES], idle;
+    int busy_count;
+} census;
+
+static void take_census(const emu_launchable *kernel, uint64_t inner, census *found) {
+    for (int i = 1; i <= PROBES; i++) {
+        const uint64_t index = 1 + (uint64_t)(fmod(GOLDEN_RATIO * i, 1) * (double)inner);
+        *(leaves_at_once(kernel, index) ? &found->idle : &found->busy[found->busy_count++]) = index;
+    }
+}
+
+static sample_end run_by_census(const emu_launchable *kernel, uint64_t inner, const census *found, int most_busy) {
+    const double busy = (double)inner * found->busy_count / PROBES;
+    const int samples = most_busy < found->busy_count ? most_busy : found->busy_count;
+    sample_end end = run_sample(kernel, found->idle, (double)inner - busy);
+    for (int i = 0; i < samples && end == RAN_WHOLE; i++)
+        end = run_sample(kernel, found->busy[i], busy / samples);
+    return end;
+}
+
+static double share_of_busy(const emu_launchable *kernel, uint64_t blocks) {
+    census found = {.idle = 0};
+    if (blocks > 2 && !has_used_all_work()) take_census(kernel, blocks - 2, &found);
+    return found.busy_count ? (double)found.busy_count / PROBES : 1;
 }
 
 // Blocks come in pairs, as far from the start as from the end, so that work which grows along any
@@ -56,13 +98,18 @@ static sample_end run_pairs(const emu_launchable *kernel, uint64_t blocks) {
     const uint64_t inner = blocks - 2,
                    pairs = (uint64_t)fmax(ends_differ,
                                           fmin(MOST_PAIRS, share_of(SAMPLES_WORK) / pair_work));
+    // Where many blocks are idle, a few samples could not tell how many.
+    const bool is_lopsided = fmin(first_work, pair_work - first_work) < pair_work / IDLE_RATIO;
+    census found = {.idle = 0};
+    if (is_lopsided && 2 * pairs < inner && !has_used_all_work()) take_census(kernel, inner, &found);
+    if (found.idle && found.busy_count) return run_by_census(kernel, inner, &found, 2 * (int)pairs);
     for (uint64_t i = 1; 2 * pairs >= inner && i <= inner && end == RAN_WHOLE; i++)
         end = run_sample(kernel, i, 1);
     for (uint64_t i = 0; 2 * pairs < inner && i < 2 * pairs && end == RAN_WHOLE; i++) {
         // The golden ratio keeps the samples out of step with the grid's rows.
         const uint64_t pair = i / 2;
         const double place =
-            ((double)pair + fmod(0.618034 * (double)(1 + pair), 1)) / (double)(2 * pairs);
+            ((double)pair + fmod(GOLDEN_RATIO * (double)(1 + pair), 1)) / (double)(2 * pairs);
         const uint64_t index = 1 + (uint64_t)(place * (double)inner);
         end = run_sample(kernel, i % 2 ? blocks - 1 - index : index,
                          (double)inner / (double)(2 * pairs));
@@ -87,7 +134,8 @@ static void count_samples(const emu_launchable *kernel, const launch_record *rec
         emu_on_launch(record, kernel->registers);
         end = run_next_blocks(kernel, blocks);
     }
-    flops_left -= emu_end_samples(end != STUCK, end == CUT_SHORT, flops_left);
+    const double busy_share = end == CUT_SHORT && emu_now.block == 0 ? share_of_busy(kernel, blocks) : 1;
+    flops_left -= emu_end_samples(end != STUCK, end == CUT_SHORT, busy_share, flops_left);
 }
 
 static struct known_launch *find_or_add(const emu_launchable *kernel, const launch_record *record) {

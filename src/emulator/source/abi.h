@@ -22,7 +22,8 @@ extern char emu_dynamic_shared[]; // starts with EMU_SHARED_MARGIN
 typedef struct emu_site emu_site;
 typedef struct {
     void (*body)(void *arguments);
-    int most_threads; // from __launch_bounds__, or 0
+    int most_threads;   // from __launch_bounds__, or 0
+    bool is_restricted; // a parameter has __restrict__
 } emu_kernel;
 void emu_defer_kernel(const emu_kernel *kernel, const void *arguments, size_t bytes,
                       emu_site *site);

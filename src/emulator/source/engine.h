@@ -23,9 +23,9 @@ struct emu_site {
             uint16_t is_store, is_volatile;
         };
         struct {
-            // A basic block's: for division and functions, and whether it adds blockDim to
-            // something.
-            uint16_t slow_issues, slow_fp64_issues : 15, steps_by_block : 1;
+            // A basic block's: for division and functions, and whether it reads gridDim, and adds
+            // blockDim to something.
+            uint16_t slow_issues, slow_fp64_issues : 14, reads_grid_size : 1, steps_by_block : 1;
         };
     };
     const void *order; // lanes at a lower order go first
@@ -37,6 +37,7 @@ struct emu_site {
     uint64_t gap_known_at;
     uint64_t stretch, timed_in_phase, timed_warps, last_address; // estimates.c
     int repeats;
+    bool ran_in_earlier_phase;
 };
 
 enum { MOST_PATH_DEPTH = 48, POLLED_ADDRESSES = 4 };
@@ -99,11 +100,12 @@ extern pending_conversion emu_conversion;
 void emu_count_warp_step(const warp *within, uint64_t lanes);
 
 // estimates.c: in a counted block, for the warp of emu_now.thread.
-extern bool emu_lane_adds_floats; // in the latest atomic
+extern bool emu_kernel_is_restricted; // so its loads may pass its stores
+extern bool emu_lane_adds_floats;     // in the latest atomic
 void emu_estimate_block_start(void);
 void emu_estimate_request(emu_site *site, uint32_t line, access_kind kind,
                           const rl_request *request, const emu_access *first);
-void emu_estimate_block(emu_site *site, uint32_t line, float issues, bool is_divergent);
+void emu_estimate_block(emu_site *site, uint32_t line, bool is_divergent);
 void emu_estimate_warp_function(uint32_t line, bool is_product);
 void emu_estimate_phase_end(int warps);
 

@@ -5,20 +5,24 @@
 
 #include <string.h>
 
-// nvcc unrolls a loop four times where it does not know the count, and not at all where it does not
-// know the step, as with blockDim.x.
-enum { UNROLLED = 4 };
+// nvcc and ptxas each unroll a loop four times where they do not know the count, and not at all
+// where they do not know the step, as with blockDim.x.
+enum { UNROLLED = 4, MOST_LOADS_AT_ONCE = 16 };
 // Of a GPU's instructions, for an address: a global one has 64 bits.
-#define GLOBAL_ADDRESS_ISSUES 1.5F
+#define GLOBAL_ADDRESS_ISSUES 2.5F
 #define SHARED_ADDRESS_ISSUES 0.25F
+// And for a basic block: in full, and once its invariant part has been moved out of the loop.
+enum { BLOCK_ISSUES = 4, REPEATED_BLOCK_ISSUES = 1 };
 
 static struct warp_estimate {
     emu_value loaded;
     uint64_t stretch;
+    int loads;
     bool has_stored;
 } estimates[MOST_WARPS];
-bool emu_lane_adds_floats;
-static uint64_t stretches, phases = 1, (*flops_timed)[FLOP_KINDS];
+bool emu_lane_adds_floats, emu_kernel_is_restricted;
+static bool has_read_grid_size;
+static uint64_t stretches, phases, first_phase, (*flops_timed)[FLOP_KINDS];
 
 static void await_loads(struct warp_estimate *own, uint32_t line, bool jumps) {
     emu_time_operand(own->loaded);
@@ -34,21 +38,24 @@ static struct warp_estimate *running_estimate(void) {
 void emu_estimate_request(emu_site *site, uint32_t line, access_kind kind,
                           const rl_request *request, const emu_access *first) {
     struct warp_estimate *own = running_estimate();
-    if (kind == SHARED_STORE || kind == GLOBAL_STORE) emu_forget_loads();
+    if (kind == SHARED_STORE || (kind == GLOBAL_STORE && !emu_kernel_is_restricted))
+        emu_forget_loads();
     if (kind == GLOBAL_LOAD) {
         const uint64_t address = request->addresses[__builtin_ctzll(request->lanes)];
         const double grid_bytes = (double)emu_now.grid[0] * emu_now.block_shape[0] * request->size;
         site->repeats = site->stretch == own->stretch ? site->repeats + 1 : 1;
-        const bool strides_by_grid = site->repeats > 1 && emu_now.grid[0] > 1 &&
-                                     emu_now.grid[1] == 1 &&
+        const bool strides_by_grid = site->repeats > 1 && has_read_grid_size &&
+                                     emu_now.grid[0] > 1 && emu_now.grid[1] == 1 &&
                                      (double)(address - site->last_address) == grid_bytes;
-        if (own->has_stored || site->repeats > UNROLLED || strides_by_grid)
+        if (own->has_stored || (site->repeats > UNROLLED && own->loads >= MOST_LOADS_AT_ONCE) ||
+            strides_by_grid)
             await_loads(own, line, true);
         site->last_address = address;
         if (site->stretch != own->stretch) site->repeats = 1;
         site->stretch = own->stretch;
     }
-    const request_traits traits = {.is_async = first->manner == ASYNCHRONOUS,
+    const request_traits traits = {.is_read_only = emu_kernel_is_restricted,
+                                   .is_async = first->manner == ASYNCHRONOUS,
                                    .skips_l1 = first->manner == VOLATILE,
                                    .is_float = emu_lane_adds_floats,
                                    .adds_one = !emu_lane_adds_floats,
@@ -59,21 +66,29 @@ void emu_estimate_request(emu_site *site, uint32_t line, access_kind kind,
         return;
     }
     const emu_value result = emu_time_instruction(line, PIPE_MEMORY, !traits.is_async, 0);
-    if (kind == GLOBAL_LOAD) own->loaded = result;
-    own->has_stored |= (kind == GLOBAL_STORE || kind == GLOBAL_ATOMIC) && own->loaded.load;
+    if (kind == GLOBAL_LOAD) own->loaded = result, own->loads++;
+    own->has_stored |=
+        ((kind == GLOBAL_STORE && !emu_kernel_is_restricted) || kind == GLOBAL_ATOMIC) &&
+        own->loaded.load;
     emu_time_instruction(line, PIPE_ANY,
                          kind < SHARED_LOAD ? GLOBAL_ADDRESS_ISSUES : SHARED_ADDRESS_ISSUES, 0);
 }
 
-void emu_estimate_block(emu_site *site, uint32_t line, float issues, bool is_divergent) {
+void emu_estimate_block(emu_site *site, uint32_t line, bool is_divergent) {
     const uint64_t warp_bit = LANE_BIT(emu_now.thread / emu_now.limits->wave_size);
-    if (site->timed_in_phase != phases) site->timed_warps = 0;
+    if (site->timed_in_phase != phases) {
+        site->timed_warps = 0;
+        site->ran_in_earlier_phase = site->timed_in_phase >= first_phase;
+    }
     const bool is_first = !(site->timed_warps & warp_bit);
     site->timed_in_phase = phases;
     site->timed_warps |= warp_bit;
+    has_read_grid_size |= site->reads_grid_size;
     if (site->steps_by_block) await_loads(running_estimate(), line, true);
-    if (is_first || is_divergent || site->steps_by_block)
-        emu_time_instruction(line, PIPE_ANY, issues, 0);
+    if (site->steps_by_block || (is_first ? !site->ran_in_earlier_phase : is_divergent))
+        emu_time_instruction(line, PIPE_ANY, BLOCK_ISSUES, 0);
+    else if (is_first)
+        emu_time_instruction(line, PIPE_ANY, REPEATED_BLOCK_ISSUES, 0);
     if (site->slow_issues) emu_time_instruction(line, PIPE_FMA, site->slow_issues, 0);
     if (site->slow_fp64_issues) emu_time_instruction(line, PIPE_FP64, site->slow_fp64_issues, 0);
 }
@@ -118,6 +133,8 @@ void emu_estimate_phase_end(int warps) {
 void emu_estimate_block_start(void) {
     if (!flops_timed) flops_timed = emu_zeroed_pages(emu_line_count * sizeof *flops_timed);
     memcpy(flops_timed, emu_flops, emu_line_count * sizeof *flops_timed);
+    has_read_grid_size = false;
+    first_phase = ++phases;
     for (int i = 0; i < MOST_WARPS; i++)
         estimates[i] = (struct warp_estimate){.stretch = ++stretches};
 }

@@ -64,6 +64,7 @@ void emu_defer_kernel(const emu_kernel *kernel, const void *arguments, size_t by
                                        0,
                                        {0, 0, 0}};
     deferred.body = kernel->body;
+    emu_kernel_is_restricted = kernel->is_restricted;
     memcpy(deferred.arguments, arguments, bytes);
 }
 

@@ -39,9 +39,7 @@ void emu_count_warp_step(const warp *within, uint64_t lanes) {
     if (first->access.array)
         count_requests(within, lanes, first->line);
     else
-        emu_estimate_block(first->site, first->line,
-                           first->site->size / (float)HOST_INSTRUCTIONS_PER_ISSUE,
-                           lanes != (within->all & ~within->done));
+        emu_estimate_block(first->site, first->line, lanes != (within->all & ~within->done));
     emu_count_step(&first->site->tally, first->line, lanes, __builtin_popcountll(within->all),
                    first->access.array ? ISSUES_PER_ACCESS
                                        : first->site->size / HOST_INSTRUCTIONS_PER_ISSUE);

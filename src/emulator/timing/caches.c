@@ -63,12 +63,21 @@ static bool visit_l2(const warp_step *step, struct known_line *found, line_use u
     return (is_there || was_fetched) && !lost;
 }
 
+// Neighbouring SMs that ask for a line at the same moment share the answer. Blocks keep so well in
+// step if each has an SM to itself or the copy engine feeds it, and a tile has about half of its
+// operands in common with the next.
+static double load_rate(const warp_step *step) {
+    const bool is_in_step = step->is_bulk || emu_timing.blocks_a_unit == 1;
+    return is_in_step ? (CONSTANT(L2_LOAD_RATE) + CONSTANT(L2_PAIRED_LOAD_RATE)) / 2
+                      : CONSTANT(L2_LOAD_RATE);
+}
+
 // Each line is a request of its own, which costs as much as a few sectors.
-static double l2_ns_of(step_kind kind, line_use use) {
+static double l2_ns_of(const warp_step *step, line_use use) {
     const double sectors = __builtin_popcount(use.sectors);
-    if (kind == STEP_LOAD)
-        return fmax(sectors / CONSTANT(L2_LOAD_RATE), 1 / CONSTANT(L2_SCATTERED_LOAD_RATE));
-    if (kind == STEP_ATOMIC)
+    if (step->kind == STEP_LOAD)
+        return fmax(sectors / load_rate(step), 1 / CONSTANT(L2_SCATTERED_LOAD_RATE));
+    if (step->kind == STEP_ATOMIC)
         return (1 + use.collisions) *
                fmax(sectors / CONSTANT(L2_ATOMIC_RATE), 1 / CONSTANT(L2_SCATTERED_ATOMIC_RATE));
     const double partial = use.partial_sectors;
@@ -85,10 +94,10 @@ double emu_pass_through_caches(const warp_step *step) {
         const unsigned missed = step->skips_l1 ? use.sectors : visit_l1(found, use.sectors);
         if (step->kind == STEP_LOAD) use.sectors = missed; // a store goes through
         if (!use.sectors) continue;
-        if (step->kind == STEP_ATOMIC) emu_note_atomic(step->line, use, l2_ns_of(STEP_ATOMIC, use));
+        if (step->kind == STEP_ATOMIC) emu_note_atomic(step, use, l2_ns_of(step, use));
         latency_ns =
             fmax(latency_ns, visit_l2(step, found, use) ? CONSTANT(L2_NS) : CONSTANT(DRAM_NS));
-        l2_ns += l2_ns_of(step->kind, use);
+        l2_ns += l2_ns_of(step, use);
         sectors += __builtin_popcount(use.sectors);
     }
     if (step->kind == STEP_STORE && step->array) emu_note_stored_bytes(step);
@@ -99,8 +108,10 @@ double emu_pass_through_caches(const warp_step *step) {
         (double)step->array->size < l1_bytes / 4) {
         l2_ns /= emu_timing.blocks_a_unit;
         sectors /= emu_timing.blocks_a_unit;
+        latency_ns += (CONSTANT(L1_NS) - latency_ns) * (1 - 1 / emu_timing.blocks_a_unit);
     }
     emu_charge(step->line, L2_BUSY, l2_ns);
+    emu_timing.plain_l2_ns += step->kind == STEP_ATOMIC ? 0 : emu_timing.weight * l2_ns;
     emu_charge(
         step->line, PORT_BUSY,
         sectors / (step->kind == STEP_LOAD ? CONSTANT(UNIT_LOAD_RATE) : CONSTANT(UNIT_STORE_RATE)));

@@ -49,7 +49,7 @@ static bool was_left_in_l2(const emu_array *array, size_t offset) {
 
 bool emu_note_first_use(const warp_step *step, line_use use, int sectors) {
     struct sector_stream *stream = stream_of(step);
-    const size_t offset = (uint64_t)use.line * LINE_BYTES & (((uint64_t)1 << OFFSET_BITS) - 1);
+    const size_t offset = emu_offset_of(use);
     const double weight = emu_timing.weight, size = (double)step->array->size;
     const bool was_left = was_left_in_l2(step->array, offset);
     if (stream->block != emu_now.blocks_run) stream->block_sectors = 0;
@@ -135,7 +135,7 @@ static void charge_turns(double read, double written) {
             emu_line_times[line].busy_ns[DRAM_BUSY] *= 1 + turns_ns / plain_ns;
 }
 
-void emu_charge_dram(double scale) {
+double emu_charge_dram(double scale) {
     double moved[2] = {scale * refetched_bytes[0], scale * refetched_bytes[1]};
     const double bytes_before = bytes_brought;
     for (const struct sector_stream *each = streams; each < streams + stream_count; each++) {
@@ -144,6 +144,7 @@ void emu_charge_dram(double scale) {
         leave_in_l2(each->array, whole.first, whole.end, bytes_before);
     }
     charge_turns(moved[0], moved[1]);
+    return 2 * fmin(moved[0], moved[1]) / fmax(moved[0] + moved[1], 1);
 }
 
 void emu_time_copy(emu_array *array, size_t offset, size_t bytes) {

@@ -14,6 +14,10 @@ typedef struct {
     uint64_t line : 52, sectors : 4, partial_sectors : 3, collisions : 5; // the last less 1
 } line_use;
 
+static inline size_t emu_offset_of(line_use use) {
+    return (uint64_t)use.line * LINE_BYTES & (((uint64_t)1 << OFFSET_BITS) - 1);
+}
+
 typedef enum {
     STEP_LOAD,
     STEP_STORE,
@@ -70,7 +74,8 @@ typedef struct {
     int warps, registers; // of a block and of a thread
     double blocks_a_unit; // that are resident at once
     double blocks, resident_blocks, l1_lines;
-    uint32_t work; // the instructions timed so far
+    uint32_t work;      // the instructions timed so far
+    double plain_l2_ns; // weighted: for loads and stores
     bool was_cut_short, has_published;
     double polls;     // weighted: loads of what other blocks signal
     bool has_signals; // blocks may take their work from each other, not from their index
@@ -82,6 +87,7 @@ typedef struct {
     // With signals or products, warps are replayed in the order of their clocks.
     bool is_event_driven, has_barriers, is_in_block;
     double matrix_free_ns[MOST_CLUSTER_BLOCKS][SCHEDULERS];
+    double phase_waits;              // for DRAM, of its average warp
     double phase_ns[UNIT_RESOURCES]; // of the block, since the last barrier
 } timing_state;
 extern timing_state emu_timing;
@@ -134,11 +140,12 @@ void emu_begin_dram(void);
 bool emu_note_first_use(const warp_step *step, line_use use, int sectors);
 void emu_note_stored_bytes(const warp_step *step);
 void emu_note_dram_refetch(uint32_t line, bool is_store, double sectors);
-void emu_charge_dram(double scale);
+// Returns the mix of reads and writes.
+double emu_charge_dram(double scale);
 
 // atomics.c
 void emu_begin_atomics(void);
-void emu_note_atomic(uint32_t line, line_use use, double l2_ns);
+void emu_note_atomic(const warp_step *step, line_use use, double l2_ns);
 void emu_charge_hottest_line(double scale, double blocks_counted);
 
 #endif

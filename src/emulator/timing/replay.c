@@ -8,6 +8,9 @@ static void stall(warp_timeline *warp, double until_ns, uint32_t line) {
     const double share = emu_timing.weight / emu_timing.warps;
     emu_line_times[line].busy_ns[STALLED] += share * (until_ns - warp->clock_ns);
     emu_line_times[line].waits += until_ns - warp->clock_ns > 2 * CONSTANT(L1_NS) ? share : 0;
+    if (until_ns - warp->clock_ns > 1.5 * CONSTANT(L2_NS))
+        emu_timing.phase_waits +=
+            (until_ns - warp->clock_ns) / CONSTANT(DRAM_NS) / emu_running_warps();
     warp->clock_ns = until_ns;
 }
 

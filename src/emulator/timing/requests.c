@@ -16,13 +16,16 @@ static line_use *find_use(line_use *uses, int *count, uint64_t line, uint64_t *h
     return &uses[at];
 }
 
-// Neighbouring lanes' addresses mostly differ by the same, unless they come from data.
+// From lane to lane, addresses mostly move by one step, or by two in turn, unless they come from
+// data.
 static bool looks_random(const rl_request *request) {
-    uint64_t last = 0, last_step = 0;
+    uint64_t last = 0, steps[2] = {0, 0};
     int changes = 0;
     RL_EACH_LANE (i, request->lanes) {
-        changes += request->addresses[i] - last != last_step;
-        last_step = request->addresses[i] - last;
+        const uint64_t step = request->addresses[i] - last;
+        changes += step != steps[0] && step != steps[1];
+        steps[1] = steps[0];
+        steps[0] = step;
         last = request->addresses[i];
     }
     return 4 * changes > 3 * __builtin_popcountll(request->lanes);

@@ -10,6 +10,7 @@ enum { USUAL_REGISTERS = 32 };
 timing_state emu_timing;
 line_times *emu_line_times;
 static double phase_start_ns, blocks_counted, weighted_block_ns, longest_block_ns;
+static dram_waits weighted_waits;
 
 void emu_time_launch(const launch_record *record, int registers) {
     timing_state *state = &emu_timing;
@@ -20,7 +21,8 @@ void emu_time_launch(const launch_record *record, int registers) {
     state->registers = registers ? registers : USUAL_REGISTERS;
     state->blocks = (double)record->grid[0] * record->grid[1] * record->grid[2];
     state->work = 0;
-    state->polls = 0;
+    state->polls = state->plain_l2_ns = state->phase_waits = 0;
+    weighted_waits = (dram_waits){0, 0, 0};
     state->has_published = state->has_barriers = false;
     state->has_signals = state->was_cut_short = state->is_in_block = false;
     blocks_counted = weighted_block_ns = longest_block_ns = 0;
@@ -85,13 +87,21 @@ static void end_phase(bool is_whole) {
     phase_start_ns += has_products ? fmax(chain_ns, busy_ns)
                                    : emu_combine_limits(chain_ns, busy_ns, emu_costs.knee);
     memset(state->phase_ns, 0, sizeof state->phase_ns);
+    // Over many waits, a warp's good and bad luck mostly cancel.
+    const double blocks = state->weight * emu_now.cluster_blocks;
+    weighted_waits.of_a_warp += blocks * state->phase_waits;
+    weighted_waits.for_the_slowest += blocks * fmin(state->phase_waits, sqrt(state->phase_waits));
+    state->phase_waits = 0;
 }
 
 void emu_time_barrier(void) {
     if (!emu_timing.is_in_block) return;
     emu_timing.has_barriers = true;
     end_phase(true);
-    phase_start_ns += CONSTANT(BARRIER_NS);
+    // Warps pass it one after another.
+    const double warp_ns = emu_costs.units / CONSTANT(BARRIER_RATE);
+    const int usual_warps = RL_USUAL_BLOCK_THREADS / emu_now.limits->wave_size;
+    phase_start_ns += CONSTANT(BARRIER_NS) + (emu_timing.warps - usual_warps) * warp_ns;
     for (int i = 0; i < emu_running_warps(); i++) {
         emu_timing.timelines[i].clock_ns = phase_start_ns;
         emu_timing.timelines[i].unrecorded_ns = 0;
@@ -116,7 +126,9 @@ void emu_time_launch_end(double scale, bool is_kept, launch_record *record) {
         emu_line_times[line].waits *= scale;
     }
     if (!is_kept) return;
-    emu_charge_dram(scale);
+    record->waits = (dram_waits){weighted_waits.of_a_warp * scale / emu_timing.blocks,
+                                 weighted_waits.for_the_slowest * scale / emu_timing.blocks,
+                                 emu_charge_dram(scale)};
     emu_charge_hottest_line(scale, blocks_counted);
     record->has_barriers = emu_timing.has_barriers;
     record->blocks_wait =

@@ -67,6 +67,7 @@ struct ptx_decoder {
     size_t symbol_count, symbol_room, label_count, branch_count, scope_count;
     uint32_t scope, line, line_number;
     ptx_slot carry;
+    bool saw_nounroll; // since the last instruction
 
     // The instruction.
     ptx_op *op;

@@ -195,9 +195,11 @@ static void read_instruction(ptx_decoder *decoder) {
     ptx_reader *reader = &decoder->reader;
     ptx_op op = {.slots = decoder->slots,
                  .issues = 1,
+                 .is_kept_rolled = decoder->saw_nounroll,
                  .guard = decoder->always,
                  .line = decoder->line,
                  .line_number = decoder->line_number};
+    decoder->saw_nounroll = false;
     decoder->op = &op;
     decoder->modifier_count = decoder->operand_count = decoder->element_count =
         decoder->next_operand = 0;
@@ -251,8 +253,11 @@ void ptx_read_body(ptx_decoder *decoder) {
             read_location(decoder);
         } else if (ptx_read_directives(reader, &kind)) {
             read_variables(decoder, kind);
+        } else if (ptx_accept(reader, ".pragma")) {
+            decoder->saw_nounroll = ptx_is(reader->token, "\"nounroll\"");
+            ptx_skip_past(reader, ";");
         } else if (ptx_index_among(reader->token,
-                                   "; .pragma .callprototype .calltargets .branchtargets") >= 0) {
+                                   "; .callprototype .calltargets .branchtargets") >= 0) {
             ptx_skip_past(reader, ";");
         } else {
             read_instruction(decoder);

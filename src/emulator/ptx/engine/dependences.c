@@ -4,7 +4,7 @@
 // ptxas turns a branch over so few instructions into a predicate on each, and the shortest are
 // issued even where no lane takes them.
 enum { MOST_PREDICATED = 12, MOST_ISSUED_IN_VAIN = 8, MASK_PLACES = 64 };
-enum { LEAST_WITH_A_SLOW_PATH = 10 };
+enum { LEAST_WITH_A_SLOW_PATH = 10, TURNS_UNROLLED = 4 };
 
 static emu_value *values;
 static size_t values_a_warp, warps_with_room;
@@ -50,7 +50,7 @@ static bool ends_stretch(const ptx_op *op) {
            (op->issues >= LEAST_WITH_A_SLOW_PATH && op->flops > 0 && op->pipe != PIPE_TENSOR);
 }
 
-void ptx_time_result(const warp_state *warp, const ptx_op *op, uint32_t lanes, uint32_t group) {
+void ptx_time_result(warp_state *warp, const ptx_op *op, uint32_t lanes, uint32_t group) {
     const bool is_predication = becomes_predicates(op);
     const bool skips = is_predication && lanes == group &&
                        op->target - (op - ptx_now.kernel->ops) <= MOST_ISSUED_IN_VAIN;
@@ -64,6 +64,9 @@ void ptx_time_result(const warp_state *warp, const ptx_op *op, uint32_t lanes, u
          skipped++)
         emu_time_instruction(ptx_line_of(skipped), PIPE_ANY, skipped->issues > 0, 0);
     if (is_predication || !ends_stretch(op)) return;
+    warp->stored_through = 0;
+    if (op->ends_unrolled_turn && ++warp->unrolled_turns < TURNS_UNROLLED) return;
+    warp->unrolled_turns = 0;
     emu_time_stretch_end(op->flow != PTX_NEXT && lanes != 0);
     emu_forget_loads();
 }

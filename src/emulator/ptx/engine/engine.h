@@ -34,6 +34,10 @@ typedef struct {
     uint32_t gathered;
     uint64_t offered[PTX_LANES];
 
+    // In its stretch of straight code.
+    int unrolled_turns;
+    uint64_t stored_through; // the one pointer of its stores, or 0 for none, or all ones
+
     bool must_yield;
     uint64_t polls[PTX_POLLS];
     unsigned poll_count;
@@ -146,7 +150,10 @@ void ptx_note_poll(ptx_warp *core, uint64_t seen, bool is_global);
 // guard.
 void ptx_make_room_for_values(const ptx_kernel *kernel, bool has_clusters);
 void ptx_time_operands(const warp_state *warp, const ptx_op *op);
-void ptx_time_result(const warp_state *warp, const ptx_op *op, uint32_t lanes, uint32_t group);
+void ptx_time_result(warp_state *warp, const ptx_op *op, uint32_t lanes, uint32_t group);
+
+// unrolling.c
+void ptx_mark_unrolled_loops(ptx_kernel *kernel);
 
 // warp_functions.c
 // Runs the op at once if these are all of the lanes that it waits for.

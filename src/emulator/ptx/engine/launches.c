@@ -127,6 +127,7 @@ static void prepare(ptx_kernel *kernel) {
     ptx_arena *arena = &kernel->module->arena;
     ptx_decode_kernel(kernel, ptx_decode_any);
     if (kernel->failed_at) refuse_text(kernel->failed_at);
+    ptx_mark_unrolled_loops(kernel);
     kernel->runs = ptx_allocate(arena, sizeof *kernel->runs);
     op_step *steps = kernel->runs->steps = ptx_allocate(arena, kernel->op_count * sizeof *steps);
     kernel->runs->stack_bytes = kernel->frames_bytes + (kernel->may_recurse ? RECURSION_BYTES : 0);

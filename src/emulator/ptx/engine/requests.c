@@ -57,10 +57,20 @@ static void time_local(const ptx_request *request, const uint64_t *addresses, ui
     if (!ptx_now.was_merged) emu_time_local_request(emu_line, request->kind != GLOBAL_LOAD, &own);
 }
 
-static void count_in_space(const ptx_op *op, const ptx_request *request, const rl_request *part,
+// ptxas moves a load past the stores that use the same pointer, since it can compare their offsets.
+static bool may_pass_stores(warp_state *warp, const ptx_op *op, const rl_request *part, access_kind kind) {
+    const uint64_t pointer = part->addresses[__builtin_ctzll(part->lanes)] - (uint64_t)op->offset;
+    const bool is_the_same = pointer == warp->stored_through;
+    if (kind == GLOBAL_STORE || kind == GLOBAL_ATOMIC)
+        warp->stored_through = is_the_same || !warp->stored_through ? pointer : UINT64_MAX;
+    return is_the_same;
+}
+
+static void count_in_space(warp_state *warp, const ptx_op *op, const ptx_request *request, const rl_request *part,
                            access_kind kind) {
     request_traits traits = request->traits;
     emu_array *array = request->arrays[__builtin_ctzll(part->lanes)];
+    traits.is_read_only |= may_pass_stores(warp, op, part, kind);
     traits.may_be_merged &= kind == SHARED_LOAD && request->size < sizeof(ptx_lane_bytes);
     RL_EACH_LANE (i, array->lazy.fill ? part->lanes : 0)
         emu_fill_if_lazy(request->arrays[i], request->at[i], request->size);
@@ -81,9 +91,9 @@ static void count(warp_state *warp, const ptx_op *op, const ptx_request *request
             warp->last_access[i] = 1 + (uint32_t)(op - ptx_now.kernel->ops);
     }
     const uint32_t constant = (uint32_t)of[SPACE_CONSTANT].lanes;
-    if (of[SPACE_GLOBAL].lanes) count_in_space(op, request, &of[SPACE_GLOBAL], request->kind);
+    if (of[SPACE_GLOBAL].lanes) count_in_space(warp, op, request, &of[SPACE_GLOBAL], request->kind);
     if (of[SPACE_SHARED].lanes)
-        count_in_space(op, request, &of[SPACE_SHARED], request->kind + SHARED_LOAD);
+        count_in_space(warp, op, request, &of[SPACE_SHARED], request->kind + SHARED_LOAD);
     const int constant_addresses = distinct_addresses(request, constant);
     if (constant) emu_time_constant_request(emu_line, constant_addresses);
     if (local || constant || request->moves_doubles)

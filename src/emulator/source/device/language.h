@@ -70,12 +70,13 @@ template <typename Body> void run_body(void *body) {
 // `body` is a lambda that holds the kernel's arguments. Each thread gets a copy of its bytes.
 // Always inlined, because a counted build takes the kernel's name from the function that calls.
 template <typename Body>
-__attribute__((always_inline)) inline void defer_kernel(int threads, Body &&body) {
+__attribute__((always_inline)) inline void defer_kernel(int threads, bool is_restricted,
+                                                        Body &&body) {
 #if __has_builtin(__builtin_clear_padding) // so that a repeated launch has the same bytes
     if constexpr (std::is_trivially_copyable_v<Body>) __builtin_clear_padding(&body);
 #endif
     static_assert(sizeof body <= EMU_MOST_ARGUMENT_BYTES, "the kernel's arguments are too large");
-    const emu_kernel kernel = {run_body<Body>, threads};
+    const emu_kernel kernel = {run_body<Body>, threads, is_restricted};
     emu_defer_kernel(&kernel, &body, sizeof body, nullptr);
 }
 

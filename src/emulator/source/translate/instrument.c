@@ -39,7 +39,8 @@ typedef struct {
     size_t first_site, site_capacity, block_site; // block_site is 1 + that of the open basic block
     label labels[MOST_LABELS];
     size_t label_count;
-    int block_size_reach; // instructions for which blockDim, once read, is still of interest
+    // The instructions for which blockDim and warpSize, once read, are still of interest.
+    int block_size_reach, warp_size_reach;
     instruction recent[RECENT_INSTRUCTIONS];
 } pass;
 
@@ -226,7 +227,13 @@ static flop_kind kind_of_flops(const pass *state, bool is_double) {
     return is_double ? FP64_FLOPS : FP32_FLOPS;
 }
 
-// False if the instruction was replaced.
+// A GPU's compiler knows warpSize, and divides by it with a shift.
+static bool follows_warp_size(pass *state, const instruction *code) {
+    enum { REACH = 6 };
+    if (strstr(code->operands, "warpSize")) state->warp_size_reach = REACH;
+    return state->warp_size_reach > 0 && state->warp_size_reach--;
+}
+
 // About what a GPU needs for a division or a math function: see ptx/arithmetic/costs.c. A basic
 // block keeps these where an access has its two flags.
 static void note_slow_instruction(const instruction *code, int flops, bool is_double,
@@ -242,9 +249,10 @@ static void note_slow_instruction(const instruction *code, int flops, bool is_do
         block->is_store += flops ? OF_FLOATS : INTEGER_DIVISION;
 }
 
-// As in `i += blockDim.x`.
+// As in `i += blockDim.x`, and `i += gridDim.x * THREADS`.
 static void note_step_by_block(pass *state, const instruction *code, site_plan *block) {
-    enum { REACH = 4, STEPS_BY_BLOCK = 1 << 15 };
+    enum { REACH = 4, READS_GRID_SIZE = 1 << 14, STEPS_BY_BLOCK = 1 << 15 };
+    if (strstr(code->operands, "gridDim")) block->is_volatile |= READS_GRID_SIZE;
     if (strstr(code->operands, "blockDim"))
         state->block_size_reach = REACH;
     else if (state->block_size_reach > 0)
@@ -255,6 +263,7 @@ static void note_step_by_block(pass *state, const instruction *code, site_plan *
         block->is_volatile |= STEPS_BY_BLOCK;
 }
 
+// False if the instruction was replaced.
 static bool read_instruction(pass *state, instruction *code) {
     int flops = isa_flops(code, state->recent);
     bool is_double = flops && isa_is_double(code);
@@ -273,7 +282,7 @@ static bool read_instruction(pass *state, instruction *code) {
     }
     if (state->block_site && !state->out->out_of_memory) {
         site_plan *block = &state->sites[state->block_site - 1 - state->first_site].plan;
-        note_slow_instruction(code, flops, is_double, block);
+        if (!follows_warp_size(state, code) || flops) note_slow_instruction(code, flops, is_double, block);
         note_step_by_block(state, code, block);
     }
     // A helper's FLOPs go to the line that called it. Those of std::exp were counted at the call.

@@ -110,7 +110,10 @@ static void rewrite_function(token_list *tokens, const declaration *function, bo
         copy_tokens(tokens, bounds, token_group_end(tokens, bounds), opening);
     else
         rl_text_add(opening, "()");
-    rl_text_add(opening, ", [=]() mutable ");
+    bool is_restricted = false;
+    for (size_t i = function->first; i < function->end; i++)
+        is_restricted |= token_is(tokens, i, "__restrict__") || token_is(tokens, i, "__restrict");
+    rl_text_add(opening, ", %s, [=]() mutable ", is_restricted ? "true" : "false");
     rl_text_add(before_token(tokens, close), "}); ");
 }
 
