@@ -30,6 +30,10 @@ static bool print_times(const char *name, const char *source, rl_error *error) {
     for (size_t i = 0; is_chosen && i < RL_COUNT(devices); i++) {
         is_chosen =
             choose_target(devices[i], NULL, &target, error) && choose_engine(NULL, &target, error);
+        if (is_chosen && bottleneck_is_unseen(task, &target)) { // so `check` gives no time
+            puts("unseen-bottleneck");
+            break;
+        }
         if (is_chosen) model_file(task, source, &target, &work, devices[i], &model);
         printf("%.4g%s", model.time.ms, i + 1 < RL_COUNT(devices) ? " " : "\n");
     }
