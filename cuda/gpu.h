@@ -12,8 +12,12 @@
 #define GPU_BACKEND "cuda"
 
 // For data that is used once, and should not push anything else out of the caches.
-__device__ static inline uint4 gpu_load_streaming(const uint4 *from) {
+template <typename Value> __device__ static inline Value gpu_load_streaming(const Value *from) {
     return __ldcs(from);
+}
+
+__device__ static inline void gpu_store_streaming(float *to, float value) {
+    __stcs(to, value);
 }
 
 __device__ static inline void gpu_store_streaming(uint4 *to, uint4 value) {
@@ -24,6 +28,11 @@ __device__ static inline void gpu_store_streaming(uint4 *to, uint4 value) {
 
 __device__ static inline uint4 gpu_load_past_l1(const uint4 *from) {
     return __ldcg(from);
+}
+
+// Starts a line of memory on its way to L2, and does not wait for it.
+__device__ static inline void gpu_prefetch(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
 static inline void gpu_arch_name(const hipDeviceProp_t *properties, char *name, size_t size) {

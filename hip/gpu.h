@@ -22,6 +22,20 @@ __device__ static inline uint4 gpu_load_streaming(const uint4 *from) {
     return make_uint4(word.x, word.y, word.z, word.w);
 }
 
+__device__ static inline float4 gpu_load_streaming(const float4 *from) {
+    typedef float native_four __attribute__((ext_vector_type(4)));
+    native_four four = __builtin_nontemporal_load((const native_four *)from);
+    return make_float4(four.x, four.y, four.z, four.w);
+}
+
+__device__ static inline float gpu_load_streaming(const float *from) {
+    return __builtin_nontemporal_load(from);
+}
+
+__device__ static inline void gpu_store_streaming(float *to, float value) {
+    __builtin_nontemporal_store(value, to);
+}
+
 __device__ static inline void gpu_store_streaming(uint4 *to, uint4 value) {
     gpu_native_word word = {value.x, value.y, value.z, value.w};
     __builtin_nontemporal_store(word, (gpu_native_word *)to);
@@ -31,6 +45,9 @@ __device__ static inline void gpu_store_streaming(uint4 *to, uint4 value) {
 __device__ static inline uint4 gpu_load_past_l1(const uint4 *from) {
     return *from;
 }
+
+// Only a hint, and CDNA has no instruction for it.
+__device__ static inline void gpu_prefetch(const void * /*address*/) {}
 
 static inline void gpu_arch_name(const hipDeviceProp_t *properties, char *name, size_t size) {
     snprintf(name, size, "%.*s", (int)size - 1, properties->gcnArchName);

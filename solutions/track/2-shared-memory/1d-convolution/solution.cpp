@@ -2,42 +2,76 @@
 // but only if the 31 uses of each input cost next to nothing.
 #include "gpu.h"
 
-enum { THREADS = 128, TILE = 1024, MOST_TAPS = 128 };
+// A thread makes OWN fours of results. That is odd, or its neighbours' reads would meet in a bank.
+enum { THREADS = 128, OWN = 3, TILE = 4 * OWN * THREADS, MOST_TAPS = 128 };
 
-// Adds `groups` x 4 taps to four neighbouring sums. One 16-byte read of the signal feeds 16 FMAs.
-__device__ void slide(const float4 *signal, const float4 *taps, int groups, float sums[4]) {
-    float4 low = signal[0];
-    for (int group = 0; group < groups; group++) {
-        const float4 high = signal[group + 1], w = taps[group];
-        const float window[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z};
+// Zeros fill the filter up to whole fours, and stand in for the signal past its end.
+__device__ float4 load_ragged(const float *from, int i, int n) {
+    return make_float4(i < n ? from[i] : 0, i + 1 < n ? from[i + 1] : 0,
+                       i + 2 < n ? from[i + 2] : 0, i + 3 < n ? from[i + 3] : 0);
+}
+
+// Slides a window of registers along the signal. Each step reads one more four of the signal and
+// one of the filter, for 16 x OWN FMAs.
+__device__ void slide(const float4 *signal, const float4 *weights, int steps, float *sums) {
+    float4 window[OWN + 1];
 #pragma unroll
-        for (int i = 0; i < 4; i++)
-            sums[i] = fmaf(
-                w.w, window[i + 3],
-                fmaf(w.z, window[i + 2], fmaf(w.y, window[i + 1], fmaf(w.x, window[i], sums[i]))));
-        low = high;
+    for (int i = 0; i < OWN; i++) window[i] = signal[i];
+#pragma unroll 4
+    for (int step = 0; step < steps; step++) {
+        const float4 taps = weights[step];
+        window[OWN] = signal[OWN + step];
+#pragma unroll
+        for (int tap = 0; tap < 4; tap++)
+#pragma unroll
+            for (int i = 0; i < 4 * OWN; i++)
+                sums[i] += ((const float *)&taps)[tap] * ((float *)window)[i + tap];
+#pragma unroll
+        for (int i = 0; i < OWN; i++) window[i] = window[i + 1];
     }
 }
 
-__global__ void convolve(const float *in, const float *filter, float *out, int n, int taps) {
+__global__ void __launch_bounds__(THREADS)
+    convolve(const float *__restrict__ in, const float *__restrict__ filter,
+             float *__restrict__ out, int n, int taps) {
     __shared__ float4 tile[(TILE + MOST_TAPS) / 4], weights[MOST_TAPS / 4];
-    const int t = threadIdx.x, start = blockIdx.x * TILE, groups = (taps + 3) / 4;
-    // Zeros fill the filter up to whole groups, and stand in for the signal past its end.
-    if (t < MOST_TAPS) ((float *)weights)[t] = t < taps ? filter[t] : 0;
+    const int t = threadIdx.x, start = blockIdx.x * TILE, steps = (taps + 3) / 4;
+    if (start + TILE + MOST_TAPS <= n) {
+        const float4 *signal = (const float4 *)&in[start];
+        float4 loaded[OWN];
 #pragma unroll
-    for (int step = 0; step < TILE + MOST_TAPS; step += THREADS) {
-        const int i = step + t;
-        ((float *)tile)[i] = i < TILE + taps && start + i < n ? in[start + i] : 0;
+        for (int i = 0; i < OWN; i++) loaded[i] = signal[i * THREADS + t];
+        if (t < steps) {
+            const float4 halo = signal[TILE / 4 + t];
+            weights[t] = load_ragged(filter, 4 * t, taps);
+            tile[TILE / 4 + t] = halo;
+        }
+#pragma unroll
+        for (int i = 0; i < OWN; i++) tile[i * THREADS + t] = loaded[i];
+    } else {
+        if (t < steps) weights[t] = load_ragged(filter, 4 * t, taps);
+        for (int i = t; i < TILE / 4 + steps; i += THREADS)
+            tile[i] = load_ragged(in, start + 4 * i, n);
     }
     __syncthreads();
-    for (int four = t; four < TILE / 4; four += THREADS) {
-        float sums[4] = {0, 0, 0, 0};
-        slide(&tile[four], weights, groups, sums);
-        const int first = start + 4 * four, left = n - taps + 1 - first;
-        if (left >= 4) *(float4 *)&out[first] = make_float4(sums[0], sums[1], sums[2], sums[3]);
+    float4 sums[OWN] = {};
+    slide(&tile[t * OWN], weights, steps, (float *)sums);
+
+    // The results go back through the tile, so that neighbouring lanes store neighbouring fours.
+    __syncthreads();
 #pragma unroll
-        for (int i = 0; i < 3; i++)
-            if (i < left && left < 4) out[first + i] = sums[i];
+    for (int i = 0; i < OWN; i++) tile[t * OWN + i] = sums[i];
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < OWN; i++) {
+        const float4 four = tile[i * THREADS + t];
+        const int first = start + 4 * (i * THREADS + t), left = n - taps + 1 - first;
+        if (left >= 4)
+            *(float4 *)&out[first] = four;
+        else
+#pragma unroll
+            for (int k = 0; k < 3; k++)
+                if (k < left) out[first + k] = ((const float *)&four)[k];
     }
 }
 

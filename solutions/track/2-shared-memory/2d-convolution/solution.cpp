@@ -2,81 +2,73 @@
 // 8 bytes: near the ridge, so the arithmetic must be cheap and must overlap the loads.
 #include "gpu.h"
 
-enum { LANES = 32, BANDS = 8, OWN = 4, WIDTH = LANES * OWN, HEIGHT = BANDS * OWN };
+#include "../fours.h"
 
-// Four results of a row, of which `left` are inside it.
-__device__ void store_four(float *to, const float sums[4], int left, bool is_aligned) {
-    if (left >= 4 && is_aligned)
-        *(float4 *)to = make_float4(sums[0], sums[1], sums[2], sums[3]);
-    else
-#pragma unroll
-        for (int i = 0; i < 4; i++)
-            if (i < left) to[i] = sums[i];
+enum { LANES = 32, BANDS = 4, THREADS = LANES * BANDS, OWN_ROWS = 8, MOST_SIZE = 9 };
+enum { WIDTH = 4 * LANES, HEIGHT = BANDS * OWN_ROWS };
+// A row of the tile has one four of halo at each end. The block loads STEP such rows at a time.
+enum { PITCH = LANES + 2, STEP = THREADS / PITCH };
+
+// All lanes want the same weight at once, so an FMA can take it from here, with no load.
+__constant__ float weights[MOST_SIZE * MOST_SIZE];
+
+// Asks for the tile of a block that starts soon, so that the bus works while this one computes.
+__device__ void prefetch_later_tile(image in, int top, int left, int t) {
+    enum { LINE = 32, LINES = WIDTH / LINE, ROWS_AHEAD = 4 * HEIGHT };
+    const int row = min(top + ROWS_AHEAD + t / LINES, in.rows - 1);
+    gpu_prefetch(&in.pixels[row * in.cols + min(left + t % LINES * LINE, in.cols - 1)]);
 }
 
-// A thread computes OWN x OWN results. It reads each row of its patch of the tile once, into
-// registers, and uses it for every result that it touches. With SIZE known, all of these loops
-// unroll.
-template <int SIZE>
-__global__ void __launch_bounds__(LANES *BANDS)
-    convolve(const float *in, const float *filter, float *out, int rows, int cols) {
-    constexpr int FOURS = (OWN + SIZE + 2) / 4, PITCH = WIDTH - OWN + 4 * FOURS,
-                  TILE_ROWS = HEIGHT + SIZE - 1;
-    __shared__ float4 tile[TILE_ROWS][PITCH / 4];
+// A thread makes OWN_ROWS x 4 results. It reads each row of its patch of the tile once, into
+// registers, and uses it for every result that it touches. With SIZE known, these loops unroll.
+template <int SIZE> __global__ void __launch_bounds__(THREADS, 6) convolve(image in, float *out) {
+    constexpr int RADIUS = SIZE / 2, LOADS = (HEIGHT + 2 * RADIUS + STEP - 1) / STEP;
+    __shared__ float4 tile[LOADS * STEP][PITCH];
     const int top = blockIdx.y * HEIGHT, left = blockIdx.x * WIDTH;
-    // A thread fetches one column of the tile, with all of its loads in flight at once.
-    const int t = threadIdx.y * LANES + threadIdx.x, source = left + t - SIZE / 2;
-    if (t < PITCH) {
-        const bool inside = source >= 0 && source < cols;
-        float column[TILE_ROWS];
+    const int t = threadIdx.y * LANES + threadIdx.x;
+    if (t < STEP * PITCH) {
+        float4 loaded[LOADS];
+        load_fours<LOADS, STEP, ZEROS>(loaded, in, top - RADIUS + t / PITCH,
+                                       left - 4 + t % PITCH * 4);
 #pragma unroll
-        for (int y = 0; y < TILE_ROWS; y++) {
-            const int row = top + y - SIZE / 2;
-            column[y] = inside && row >= 0 && row < rows ? in[row * cols + source] : 0;
-        }
-#pragma unroll
-        for (int y = 0; y < TILE_ROWS; y++) ((float *)tile[y])[t] = column[y];
+        for (int i = 0; i < LOADS; i++) tile[t / PITCH + i * STEP][t % PITCH] = loaded[i];
     }
-    float weights[SIZE * SIZE];
-#pragma unroll
-    for (int i = 0; i < SIZE * SIZE; i++) weights[i] = filter[i];
+    prefetch_later_tile(in, top, left, t);
     __syncthreads();
 
-    float sums[OWN][OWN] = {};
+    float sums[OWN_ROWS][4] = {};
 #pragma unroll
-    for (int y = 0; y < OWN + SIZE - 1; y++) {
-        float4 fours[FOURS];
+    for (int y = 0; y < OWN_ROWS + 2 * RADIUS; y++) {
+        float4 fours[3];
 #pragma unroll
-        for (int i = 0; i < FOURS; i++) fours[i] = tile[threadIdx.y * OWN + y][threadIdx.x + i];
+        for (int i = 0; i < 3; i++) fours[i] = tile[threadIdx.y * OWN_ROWS + y][threadIdx.x + i];
+        const float *row = (float *)fours + 4 - RADIUS;
 #pragma unroll
-        for (int own = 0; own < OWN; own++) {
+        for (int own = 0; own < OWN_ROWS; own++) {
             if (y < own || y - own >= SIZE) continue;
 #pragma unroll
-            for (int tap = 0; tap < SIZE; tap++) {
-                const float weight = weights[(y - own) * SIZE + tap];
+            for (int tap = 0; tap < SIZE; tap++)
 #pragma unroll
-                for (int x = 0; x < OWN; x++) sums[own][x] += weight * ((float *)fours)[x + tap];
-            }
+                for (int x = 0; x < 4; x++)
+                    sums[own][x] += weights[(y - own) * SIZE + tap] * row[x + tap];
         }
     }
-#pragma unroll
-    for (int own = 0; own < OWN; own++) {
-        const int row = top + threadIdx.y * OWN + own, col = left + threadIdx.x * OWN;
-        if (row < rows) store_four(&out[row * cols + col], sums[own], cols - col, cols % 4 == 0);
-    }
+    store_fours<OWN_ROWS>(out, in.rows, in.cols, top + threadIdx.y * OWN_ROWS,
+                          left + threadIdx.x * 4, sums);
 }
 
 // Picks the kernel that was compiled for `size`.
-template <int SIZE>
-void launch(const float *in, const float *filter, float *out, int rows, int cols, int size) {
-    const dim3 grid((cols + WIDTH - 1) / WIDTH, (rows + HEIGHT - 1) / HEIGHT);
+template <int SIZE> void launch(image in, float *out, int size) {
+    const dim3 grid((in.cols + WIDTH - 1) / WIDTH, (in.rows + HEIGHT - 1) / HEIGHT);
     if (size == SIZE)
-        convolve<SIZE><<<grid, dim3(LANES, BANDS)>>>(in, filter, out, rows, cols);
+        convolve<SIZE><<<grid, dim3(LANES, BANDS)>>>(in, out);
     else if constexpr (SIZE > 1)
-        launch<SIZE - 2>(in, filter, out, rows, cols, size);
+        launch<SIZE - 2>(in, out, size);
 }
 
 extern "C" void solve(const float *in, const float *filter, float *out, int rows, int cols,
                       int size) {
-    launch<9>(in, filter, out, rows, cols, size);
+    HIP_CHECK(hipMemcpyToSymbolAsync(weights, filter, size * size * sizeof(float), 0,
+                                     hipMemcpyDeviceToDevice, 0));
+    launch<MOST_SIZE>({in, rows, cols}, out, size);
 }

@@ -6,7 +6,6 @@ enum {
     THREADS = 256,
     LOADS = 7, // with 8, two blocks would not fit in an AMD CU's 64 KiB
     TILE = 4 * LOADS * THREADS,
-    MOST_TILES = (1 << 26) / TILE + 1,
     LEAST_WARP_SIZE = 32
 };
 
@@ -52,6 +51,7 @@ __global__ void __launch_bounds__(THREADS)
 #pragma unroll
         for (int i = 0; i < LOADS; i++) own[i] = load_ragged(in, first + 4 * i * warpSize, n);
     }
+    prefetch_later_tile(in, tile, n);
     const int kept = pack(own, packed + part, lane);
     if (lane == 0) kept_by_warp[warp] = kept;
     __syncthreads();

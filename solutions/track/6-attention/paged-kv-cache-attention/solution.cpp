@@ -2,7 +2,7 @@
 // it: they are the rows of a tile. A page is one tile of keys, and each warp takes its own pages.
 #include "../online_softmax.h"
 
-enum { PAGE = TILE_SIDE, WARPS = 4, THREADS = WARPS * TILE_LANES };
+enum { PAGE = TILE_SIDE, WARPS = 2, THREADS = WARPS * TILE_LANES };
 
 // What each warp found, for the block to merge.
 struct warp_result {

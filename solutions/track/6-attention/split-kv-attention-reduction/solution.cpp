@@ -19,7 +19,8 @@ __global__ void merge(const float4 *partial, const float *lse, float4 *out, int 
     for (int first = 0; first < splits; first += LOADS) {
         float4 parts[LOADS];
 #pragma unroll
-        for (int i = 0; i < LOADS; i++) parts[i] = partial[min(first + i, splits - 1) * ROW_LANES];
+        for (int i = 0; i < LOADS; i++)
+            parts[i] = gpu_load_streaming(&partial[min(first + i, splits - 1) * ROW_LANES]);
 #pragma unroll
         for (int i = 0; i < LOADS; i++) {
             const float weight =
