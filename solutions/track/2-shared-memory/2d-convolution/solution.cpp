@@ -21,7 +21,7 @@ __device__ void prefetch_later_tile(image in, int top, int left, int t) {
 
 // A thread makes OWN_ROWS x 4 results. It reads each row of its patch of the tile once, into
 // registers, and uses it for every result that it touches. With SIZE known, these loops unroll.
-template <int SIZE> __global__ void __launch_bounds__(THREADS, 6) convolve(image in, float *out) {
+template <int SIZE> __global__ void __launch_bounds__(THREADS) convolve(image in, float *out) {
     constexpr int RADIUS = SIZE / 2, LOADS = (HEIGHT + 2 * RADIUS + STEP - 1) / STEP;
     __shared__ float4 tile[LOADS * STEP][PITCH];
     const int top = blockIdx.y * HEIGHT, left = blockIdx.x * WIDTH;

@@ -47,7 +47,7 @@ __device__ float widen(const uint4 *x, int chunk, float2 *wide) {
 }
 
 // 32 lanes walk along ROWS rows together, so that a chunk of x is widened once for all of them.
-__global__ void __launch_bounds__(THREADS, 2)
+__global__ void __launch_bounds__(THREADS, 1)
     gemv(const uint4 *__restrict__ weights, const float *__restrict__ scales,
          const uint4 *__restrict__ x, float *__restrict__ y, int rows, int chunks) {
     __shared__ uint4 shared_x[WORDS * MOST_CHUNKS];
