@@ -7,17 +7,18 @@ enum { MOST_TILES = (1 << 26) / TILE + 1, LINE_BYTES = 128 };
 // a cache line to itself, or hundreds of blocks would queue for the same few.
 typedef unsigned long long status;
 enum { NOT_READY, OWN_TOTAL, TOTAL_SO_FAR };
-__device__ status published[MOST_TILES][LINE_BYTES / sizeof(status)];
+enum { APART = LINE_BYTES / sizeof(status) };
+__device__ status published[MOST_TILES * APART];
 __device__ int next_tile;
 
 __global__ void clear(int tiles) {
     const int tile = blockIdx.x * THREADS + threadIdx.x;
-    if (tile < tiles) published[tile][0] = NOT_READY;
+    if (tile < tiles) published[tile * APART] = NOT_READY;
     if (tile == 0) next_tile = 0;
 }
 
 __device__ void publish(int tile, int state, int total) {
-    *(volatile status *)published[tile] = (status)state << 32 | (unsigned)total;
+    *(volatile status *)&published[tile * APART] = (status)state << 32 | (unsigned)total;
 }
 
 __device__ int warp_sum(int value) {
@@ -32,7 +33,7 @@ __device__ int total_before(int tile, int lane) {
     for (int other = tile - 1 - lane;; other -= warpSize) {
         status seen = (status)(other < 0 ? TOTAL_SO_FAR : NOT_READY) << 32;
         do {
-            if (seen >> 32 == NOT_READY) seen = *(volatile status *)published[other];
+            if (seen >> 32 == NOT_READY) seen = *(volatile status *)&published[other * APART];
         } while (__any(seen >> 32 == NOT_READY));
         const int first_complete =
             __ffsll((long long)__ballot(seen >> 32 == TOTAL_SO_FAR)); // from 1; or 0
