@@ -25,7 +25,7 @@ test_a_maximum_that_starts_at_zero_fails() {
 
 test_a_variance_that_cancels_fails() {
     fails_on batch-normalization 'a mean far larger than the spread' \
-        's/first = x\[[a-z0]*\]/first = 0/'
+        's/first = x\[[a-z0]*\]/first = 0/; s/= x\[(top + y < rows ? top + y : 0) \* cols\]/= top + y < rows ? x[(top + y) * cols] : 0/'
 }
 
 test_a_negative_total_that_spills_into_its_flag_fails() {
