@@ -39,8 +39,7 @@ static double knee_of(const rl_micro *micro, int units) {
 
 // What is left of a copy's time beyond the bus's own and the usual latency, for a full bus.
 static double turn_ns_of(const rl_device *card, double copy_ns, double knee) {
-    const double bus_ns =
-        2.0 * RL_COPIED_BYTES * card->units / card->roofs[RL_COPY].rate;
+    const double bus_ns = 2.0 * RL_COPIED_BYTES * card->units / card->roofs[RL_COPY].rate;
     const double waiting_ns = pow(fmax(0, pow(copy_ns, knee) - pow(bus_ns, knee)), 1 / knee);
     return fmax(0, (waiting_ns - card->micro.constants[RL_DRAM_NS]) * copy_ns / bus_ns);
 }

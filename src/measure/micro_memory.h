@@ -139,7 +139,8 @@ static void measure_by_in_flight(micro_timer *timer, rl_curve *curve) {
 // Reads and writes share the bus, which must turn between them.
 template <typename Word>
 __global__ void __launch_bounds__(RL_LARGE_BLOCK_THREADS)
-    copy_words(Word *words, unsigned at, unsigned count, bool in_step, int repeats, unsigned *never) {
+    copy_words(Word *words, unsigned at, unsigned count, bool in_step, int repeats,
+               unsigned *never) {
     at += blockIdx.x * blockDim.x + threadIdx.x;
 #pragma unroll 1
     for (int i = 0; i < repeats; i++, at += gridDim.x * blockDim.x) {
@@ -156,7 +157,8 @@ template <typename Word> double ns_to_copy(micro_timer *timer, bool in_step) {
                    threads = (unsigned)(gpu->units * (RL_COPIED_BYTES / sizeof(Word)));
     unsigned at = 0;
     return ns_a_repeat(timer, [&](int repeats) {
-        copy_words<<<threads / RL_LARGE_BLOCK_THREADS, RL_LARGE_BLOCK_THREADS>>>((Word *)gpu->pool, at, count, in_step, repeats, gpu->tallies);
+        copy_words<<<threads / RL_LARGE_BLOCK_THREADS, RL_LARGE_BLOCK_THREADS>>>(
+            (Word *)gpu->pool, at, count, in_step, repeats, gpu->tallies);
         at += (unsigned)repeats * threads;
     });
 }
@@ -164,7 +166,8 @@ template <typename Word> double ns_to_copy(micro_timer *timer, bool in_step) {
 // An SM with room for only one large block gets words twice as wide.
 static void measure_copies(micro_timer *timer, double *constants) {
     int blocks = 0;
-    if (hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, copy_words<unsigned>, RL_LARGE_BLOCK_THREADS, 0) != hipSuccess)
+    if (hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, copy_words<unsigned>,
+                                                     RL_LARGE_BLOCK_THREADS, 0) != hipSuccess)
         blocks = 1;
     const auto measure = blocks > 1 ? ns_to_copy<unsigned> : ns_to_copy<unsigned long long>;
     constants[RL_COPY_NS] = measure(timer, false);

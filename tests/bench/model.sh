@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2154
 # The modelled time against the cards' times in tests/answers/times.csv. Sourced by run.sh.
-# A time of 0 is one that has not been measured yet. Its parts are the engines, `ptx` and `source`. With BENCH_OUT it also leaves a plot for each card.
+# Its parts are the engines, `ptx` and `source`. With BENCH_OUT it also leaves a plot for each card.
+# A time of 0 is one that has not been measured yet.
 
 # Prints PROBLEM VARIANT SET H100_MS H200_MS and the two modelled times, for each file that the engine can time.
 model_each_file() {

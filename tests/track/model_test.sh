@@ -64,6 +64,15 @@ test_a_short_loop_keeps_many_loads_in_flight() {
     explains_near_an_h200 column-scale--thread-per-column 2
 }
 
+test_a_loop_that_must_stay_rolled_waits_for_each_load() {
+    program "$work/loops.cu" 'float sum = 0;
+        if (n % 2) { _Pragma("unroll 1") for (int i = threadIdx.x; i < n; i += 32) sum += x[i]; }
+        else for (int i = threadIdx.x; i < n; i += 32) sum += x[i];
+        x[threadIdx.x] = sum;' 'for (int odd = 1; odd >= 0; odd--) { cudaMemset(x, 0, 1 << 20); k<<<1, 32>>>(x, (1 << 17) + odd); }'
+    explain "$work/loops.cu"
+    expect_json '.kernels[0].modelled_ms / .kernels[1].modelled_ms | . > 5 and . < 20'
+}
+
 test_coalescing_gains_the_bus_time_of_sectors_that_are_mostly_unused() {
     program "$work/strided.cu" 'const int i = blockIdx.x * 256 + threadIdx.x; x[n + i] = x[i * 8];' \
         'cudaMalloc(&x, 1 << 28); cudaMemset(x, 0, 1 << 28); k<<<16384, 256>>>(x, 1 << 25);'
@@ -72,8 +81,8 @@ test_coalescing_gains_the_bus_time_of_sectors_that_are_mostly_unused() {
 }
 
 test_a_programs_launches_are_placed_as_modelled() {
-    program "$work/two.cu" 'for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) x[i] = 2 * x[i] + 1;' \
-        'cudaMemset(x, 0, 1 << 26); k<<<8192, 256>>>(x, 1 << 23); k<<<132, 256>>>(x, 1 << 23);'
+    program "$work/two.cu" 'for (int i = blockIdx.x * 256 + threadIdx.x; i < n; i += gridDim.x * 256) { float2 *at = (float2 *)x + i; const float2 old = *at; *at = make_float2(old.y + 1, 2 * old.x); }' \
+        'cudaMemset(x, 0, 1 << 26); k<<<8192, 256>>>(x, 1 << 22); k<<<132, 256>>>(x, 1 << 22);'
     explain "$work/two.cu" --csv "$work/two.csv" --time-limit 120
     expect_json '[.kernels[].bound_by] == ["dram", "latency"] and .kernels[1].findings[0].kind == "latency_bound"'
     run ./roofline place "$work/two.csv" --device h100-sxm --json
@@ -85,4 +94,5 @@ test_a_programs_launches_are_placed_as_modelled() {
     run ./roofline explain "$work/two.cu" --device mi300x --time-limit 120; expect "$out" 'not validated'
 }
 
+[ "$ROOFLINE_ENGINE" = ptx ] || unset -f test_a_loop_that_must_stay_rolled_waits_for_each_load # it sees no pragma
 run_tests

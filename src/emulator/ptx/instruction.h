@@ -90,7 +90,7 @@ struct ptx_op {
     // The engine's.
     uint8_t flow;
     bool starts_block;
-    bool follows_merge; // an operand may come from either of two paths
+    bool follows_merge;          // an operand may come from either of two paths
     bool is_kept_rolled : 1;     // it begins a loop that has `.pragma "nounroll"`
     bool ends_unrolled_turn : 1; // see engine/unrolling.c
     ptx_slot guard;

@@ -51,7 +51,8 @@ static sample_end run_sample(const emu_launchable *kernel, uint64_t index, doubl
 }
 
 static bool leaves_at_once(const emu_launchable *kernel, uint64_t index) {
-    emu_work_limit = emu_work_done + (uint64_t)IDLE_WORK_OF_A_THREAD * emu_running_warps() * emu_now.limits->wave_size;
+    emu_work_limit = emu_work_done + (uint64_t)IDLE_WORK_OF_A_THREAD * emu_running_warps() *
+                                         emu_now.limits->wave_size;
     const bool ends = emu_start_block(kernel, (block_plan){index, 0, NO_ARRAYS, false});
     emu_work_limit = UINT64_MAX;
     return ends;
@@ -63,14 +64,18 @@ typedef struct {
     int busy_count;
 } census;
 
-static void take_census(const emu_launchable *kernel, uint64_t inner, census *found) {
+static void take_census(const emu_launchable *kernel, uint64_t inner, uint64_t known_busy,
+                        census *found) {
+    if (leaves_at_once(kernel, known_busy))
+        return; // its work is not in accesses, so none would show
     for (int i = 1; i <= PROBES; i++) {
         const uint64_t index = 1 + (uint64_t)(fmod(GOLDEN_RATIO * i, 1) * (double)inner);
         *(leaves_at_once(kernel, index) ? &found->idle : &found->busy[found->busy_count++]) = index;
     }
 }
 
-static sample_end run_by_census(const emu_launchable *kernel, uint64_t inner, const census *found, int most_busy) {
+static sample_end run_by_census(const emu_launchable *kernel, uint64_t inner, const census *found,
+                                int most_busy) {
     const double busy = (double)inner * found->busy_count / PROBES;
     const int samples = most_busy < found->busy_count ? most_busy : found->busy_count;
     sample_end end = run_sample(kernel, found->idle, (double)inner - busy);
@@ -81,7 +86,7 @@ static sample_end run_by_census(const emu_launchable *kernel, uint64_t inner, co
 
 static double share_of_busy(const emu_launchable *kernel, uint64_t blocks) {
     census found = {.idle = 0};
-    if (blocks > 2 && !has_used_all_work()) take_census(kernel, blocks - 2, &found);
+    if (blocks > 2 && !has_used_all_work()) take_census(kernel, blocks - 2, 0, &found);
     return found.busy_count ? (double)found.busy_count / PROBES : 1;
 }
 
@@ -101,7 +106,8 @@ static sample_end run_pairs(const emu_launchable *kernel, uint64_t blocks) {
     // Where many blocks are idle, a few samples could not tell how many.
     const bool is_lopsided = fmin(first_work, pair_work - first_work) < pair_work / IDLE_RATIO;
     census found = {.idle = 0};
-    if (is_lopsided && 2 * pairs < inner && !has_used_all_work()) take_census(kernel, inner, &found);
+    if (is_lopsided && 2 * pairs < inner && !has_used_all_work())
+        take_census(kernel, inner, 2 * first_work > pair_work ? 0 : blocks - 1, &found);
     if (found.idle && found.busy_count) return run_by_census(kernel, inner, &found, 2 * (int)pairs);
     for (uint64_t i = 1; 2 * pairs >= inner && i <= inner && end == RAN_WHOLE; i++)
         end = run_sample(kernel, i, 1);
@@ -134,7 +140,8 @@ static void count_samples(const emu_launchable *kernel, const launch_record *rec
         emu_on_launch(record, kernel->registers);
         end = run_next_blocks(kernel, blocks);
     }
-    const double busy_share = end == CUT_SHORT && emu_now.block == 0 ? share_of_busy(kernel, blocks) : 1;
+    const double busy_share =
+        end == CUT_SHORT && emu_now.block == 0 ? share_of_busy(kernel, blocks) : 1;
     flops_left -= emu_end_samples(end != STUCK, end == CUT_SHORT, busy_share, flops_left);
 }
 

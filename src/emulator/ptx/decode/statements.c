@@ -256,8 +256,8 @@ void ptx_read_body(ptx_decoder *decoder) {
         } else if (ptx_accept(reader, ".pragma")) {
             decoder->saw_nounroll = ptx_is(reader->token, "\"nounroll\"");
             ptx_skip_past(reader, ";");
-        } else if (ptx_index_among(reader->token,
-                                   "; .callprototype .calltargets .branchtargets") >= 0) {
+        } else if (ptx_index_among(reader->token, "; .callprototype .calltargets .branchtargets") >=
+                   0) {
             ptx_skip_past(reader, ";");
         } else {
             read_instruction(decoder);

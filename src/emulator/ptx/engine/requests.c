@@ -58,7 +58,8 @@ static void time_local(const ptx_request *request, const uint64_t *addresses, ui
 }
 
 // ptxas moves a load past the stores that use the same pointer, since it can compare their offsets.
-static bool may_pass_stores(warp_state *warp, const ptx_op *op, const rl_request *part, access_kind kind) {
+static bool may_pass_stores(warp_state *warp, const ptx_op *op, const rl_request *part,
+                            access_kind kind) {
     const uint64_t pointer = part->addresses[__builtin_ctzll(part->lanes)] - (uint64_t)op->offset;
     const bool is_the_same = pointer == warp->stored_through;
     if (kind == GLOBAL_STORE || kind == GLOBAL_ATOMIC)
@@ -66,8 +67,8 @@ static bool may_pass_stores(warp_state *warp, const ptx_op *op, const rl_request
     return is_the_same;
 }
 
-static void count_in_space(warp_state *warp, const ptx_op *op, const ptx_request *request, const rl_request *part,
-                           access_kind kind) {
+static void count_in_space(warp_state *warp, const ptx_op *op, const ptx_request *request,
+                           const rl_request *part, access_kind kind) {
     request_traits traits = request->traits;
     emu_array *array = request->arrays[__builtin_ctzll(part->lanes)];
     traits.is_read_only |= may_pass_stores(warp, op, part, kind);

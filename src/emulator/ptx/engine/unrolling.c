@@ -30,8 +30,8 @@ static bool is_unrolled(const ptx_kernel *kernel, const ptx_op *head, const ptx_
     for (; branch->flow == PTX_NEXT; branch++)
         loads += branch->pipe == PIPE_MEMORY && branch->slot_count && branch->slots[0].is_target;
     // Only the jump out of the loop may lie between its branch and its latch.
-    if (head->is_kept_rolled || branch - head > MOST_UNROLLED_OPS || loads > MOST_UNROLLED_LOADS || latch - branch > 2 ||
-        branch->flow != PTX_BRANCH)
+    if (head->is_kept_rolled || branch - head > MOST_UNROLLED_OPS || loads > MOST_UNROLLED_LOADS ||
+        latch - branch > 2 || branch->flow != PTX_BRANCH)
         return false;
     const ptx_op *test = writer_of(branch->guard, head, branch);
     for (int i = 0; test && i < test->slot_count; i++)

@@ -282,7 +282,8 @@ static bool read_instruction(pass *state, instruction *code) {
     }
     if (state->block_site && !state->out->out_of_memory) {
         site_plan *block = &state->sites[state->block_site - 1 - state->first_site].plan;
-        if (!follows_warp_size(state, code) || flops) note_slow_instruction(code, flops, is_double, block);
+        if (!follows_warp_size(state, code) || flops)
+            note_slow_instruction(code, flops, is_double, block);
         note_step_by_block(state, code, block);
     }
     // A helper's FLOPs go to the line that called it. Those of std::exp were counted at the call.
