@@ -2,7 +2,7 @@
 // tile, and learns what comes before it by looking back at what earlier blocks have published.
 #include "gpu.h"
 
-enum { THREADS = 512, LOADS = 10, TILE = 4 * LOADS * THREADS, LEAST_WARP_SIZE = 32 };
+enum { THREADS = 512, LOADS = 9, TILE = 4 * LOADS * THREADS, LEAST_WARP_SIZE = 32 };
 
 #include "../look_back.h"
 
