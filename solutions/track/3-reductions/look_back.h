@@ -12,9 +12,9 @@ __device__ status published[MOST_TILES * APART];
 __device__ int next_tile;
 
 __global__ void clear(int tiles) {
-    const int tile = blockIdx.x * THREADS + threadIdx.x;
-    if (tile < tiles) published[tile * APART] = NOT_READY;
-    if (tile == 0) next_tile = 0;
+    const int word = blockIdx.x * THREADS + threadIdx.x;
+    if (word < tiles * APART) published[word] = NOT_READY;
+    if (word == 0) next_tile = 0;
 }
 
 __device__ void publish(int tile, int state, int total) {

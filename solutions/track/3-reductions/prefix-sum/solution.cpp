@@ -8,8 +8,8 @@ enum { THREADS = 512, LOADS = 9, TILE = 4 * LOADS * THREADS, LEAST_WARP_SIZE = 3
 
 // Zeros stand for what lies past the end, where there are only `left` more.
 __device__ int4 load_ragged(const int *from, int left) {
-    return make_int4(left > 0 ? from[0] : 0, left > 1 ? from[1] : 0, left > 2 ? from[2] : 0,
-                     left > 3 ? from[3] : 0);
+    if (left >= 4) return *(const int4 *)from;
+    return make_int4(left > 0 ? from[0] : 0, left > 1 ? from[1] : 0, left > 2 ? from[2] : 0, 0);
 }
 
 // Stores the running totals of four values, given the last of them.
@@ -72,6 +72,6 @@ __global__ void __launch_bounds__(THREADS, 2) scan(const int *in, int *out, int 
 
 extern "C" void solve(const int *in, int *out, int n) {
     const int tiles = (n + TILE - 1) / TILE;
-    clear<<<(tiles + THREADS - 1) / THREADS, THREADS>>>(tiles);
+    clear<<<(tiles * APART + THREADS - 1) / THREADS, THREADS>>>(tiles);
     scan<<<tiles, THREADS>>>(in, out, n);
 }

@@ -75,6 +75,6 @@ __global__ void __launch_bounds__(THREADS)
 
 extern "C" void solve(const float *in, float *out, int *count, int n) {
     const int tiles = (n + TILE - 1) / TILE;
-    clear<<<(tiles + THREADS - 1) / THREADS, THREADS>>>(tiles);
+    clear<<<(tiles * APART + THREADS - 1) / THREADS, THREADS>>>(tiles);
     compact<<<tiles, THREADS>>>(in, out, count, n);
 }
