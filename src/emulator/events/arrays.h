@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     size_t first, end;
     double bytes_before;
+    double share; // of those bytes, since a strip of a matrix spans nearly all of it
 } cached_bytes;
 
 typedef void emu_filler(char *start, size_t offset, size_t bytes, const void *context);

@@ -58,7 +58,7 @@ bool emu_note_first_use(const warp_step *step, line_use use, int sectors) {
     stream->sectors += weight * sectors;
     stream->lines += weight;
     stream->random_sectors += step->is_random ? weight * sectors : 0;
-    stream->in_l2_sectors += was_left ? weight * sectors : 0;
+    stream->in_l2_sectors += was_left ? weight * sectors * step->array->cached.share : 0;
     stream->work_at_last_use = step->work;
     if (offset < stream->first) stream->first = offset;
     if (offset + LINE_BYTES > stream->end) stream->end = offset + LINE_BYTES;
@@ -93,8 +93,10 @@ static struct sector_stream whole_of(const struct sector_stream *part) {
     return whole;
 }
 
-static void leave_in_l2(emu_array *array, size_t first, size_t end, double bytes_before) {
-    array->cached = (cached_bytes){first, end, bytes_before};
+static void leave_in_l2(emu_array *array, size_t first, size_t end, double bytes,
+                        double bytes_before) {
+    const double share = end > first ? fmin(1, bytes / (double)(end - first)) : 0;
+    array->cached = (cached_bytes){first, end, bytes_before, share};
 }
 
 // Returns the stream's distinct bytes.
@@ -141,14 +143,15 @@ double emu_charge_dram(double scale) {
     for (const struct sector_stream *each = streams; each < streams + stream_count; each++) {
         bytes_brought += charge_stream(each, scale, moved);
         const struct sector_stream whole = whole_of(each);
-        leave_in_l2(each->array, whole.first, whole.end, bytes_before);
+        leave_in_l2(each->array, whole.first, whole.end, scale * whole.sectors * RL_SECTOR_BYTES,
+                    bytes_before);
     }
     charge_turns(moved[0], moved[1]);
     return 2 * fmin(moved[0], moved[1]) / fmax(moved[0] + moved[1], 1);
 }
 
 void emu_time_copy(emu_array *array, size_t offset, size_t bytes) {
-    leave_in_l2(array, offset, offset + bytes, bytes_brought);
+    leave_in_l2(array, offset, offset + bytes, (double)bytes, bytes_brought);
     bytes_brought += (double)bytes;
 }
 
