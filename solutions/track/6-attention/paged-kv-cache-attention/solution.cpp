@@ -3,6 +3,7 @@
 #include "../online_softmax.h"
 
 enum { PAGE = TILE_SIDE, WARPS = 2, THREADS = WARPS * TILE_LANES };
+enum { LINE = 128 / sizeof(half) };
 
 // What each warp found, for the block to merge.
 struct warp_result {
@@ -52,7 +53,8 @@ __global__ void __launch_bounds__(THREADS)
     };
     query_tile<1> own[1];
 
-    int start = start_of(warp * PAGE);
+    // The first page does not wait for the length.
+    int start = (pages[min(warp, pages_each - 1)] * gridDim.x + blockIdx.x) * PAGE * HEAD_SIZE;
     fetch_rows<TILE_SIDE, THREADS>(queries, q + q_start, group, t);
     fetch_rows<PAGE, TILE_LANES>(keys, k + start, length - warp * PAGE, lane);
     for (int step = 0; step < length; step += WARPS * PAGE) {
@@ -60,6 +62,10 @@ __global__ void __launch_bounds__(THREADS)
         const int next_start = start_of(next);
         __syncthreads(); // the last values are used up, so these can set out before the keys arrive
         fetch_rows<PAGE, TILE_LANES>(values, v + start, length - first, lane);
+        if (next < length && lane < PAGE * HEAD_SIZE / LINE) {
+            gpu_prefetch(k + next_start + lane * LINE);
+            gpu_prefetch(v + next_start + lane * LINE);
+        }
         tile_wait<1>();
         __syncthreads();
         score(own, queries, keys);
@@ -75,6 +81,7 @@ __global__ void __launch_bounds__(THREADS)
     await_rows();
     publish(own[0], room.results[warp]);
     __syncthreads();
+#pragma unroll 4
     for (int i = t; i < group * HEAD_SIZE; i += THREADS)
         out[q_start + i] = __float2half(merged(room.results, i / HEAD_SIZE, i % HEAD_SIZE));
 }
