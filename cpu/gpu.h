@@ -14,6 +14,6 @@
 #define gpu_load_streaming __ldcs
 #define gpu_store_streaming __stcs
 #define gpu_load_past_l1 __ldcg
-#define gpu_prefetch(address) ((void)(address))
+#define gpu_prefetch(address) ((void)(address), emu_prefetch())
 
 #endif

@@ -127,7 +127,7 @@ typedef struct {
     double blocks_run, blocks_counted;
     bool finished; // if not, the counts are those of the blocks that ran
     bool has_barriers;
-    bool blocks_wait; // for each other's results, as in a look-back
+    bool blocks_wait; // for each other's results, as in a look-back, with no prefetches in flight
     int stream;
     // Modelled: the mean and the longest time of a block that has an SM to itself.
     double block_ns, longest_block_ns;

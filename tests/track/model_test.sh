@@ -60,6 +60,15 @@ test_neighbouring_blocks_meet_at_their_atomics() {
     expect_json '.kernels[0].bound_by == "atomics"'
 }
 
+test_prefetching_hides_the_wait_of_a_look_back() {
+    ./roofline solution prefix-sum --json | jq -r .code >"$work/with.cpp"
+    sed '/^    prefetch_later_tile(/d' "$work/with.cpp" >"$work/without.cpp"
+    for file in with without; do
+        ./roofline explain prefix-sum --file "$work/$file.cpp" --device h100-sxm --json --time-limit 120
+    done | jq -s 'map([.kernels[].modelled_ms] | add)' >"$out"
+    expect_json '.[1] / .[0] | . > 1.1 and . < 1.6'
+}
+
 test_a_short_loop_keeps_many_loads_in_flight() {
     explains_near_an_h200 column-scale--thread-per-column 2
 }

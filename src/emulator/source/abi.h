@@ -91,6 +91,7 @@ void emu_fence(bool is_device_wide);
 void emu_set_copying(bool is_copying);
 void emu_commit_copies(void);
 void emu_await_copies(int groups_left_open);
+void emu_prefetch(void);
 // Lets every other thread of the block run first.
 void emu_sleep(void);
 long long emu_clock(void);

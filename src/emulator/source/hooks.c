@@ -204,3 +204,7 @@ void emu_await_copies(int groups_left_open) {
     if (emu_watching) emu_on_wait(groups_left_open);
     if (is_first_lane_of_counted_warp()) emu_time_await(groups_left_open);
 }
+
+void emu_prefetch(void) {
+    if (emu_block_is_counted) emu_time_prefetch(1);
+}

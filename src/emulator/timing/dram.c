@@ -18,12 +18,13 @@ static struct sector_stream {
     size_t first, end;
 } streams[MOST_STREAMS_OF_SECTORS], *last_stream;
 static int stream_count;
+static double prefetched_lines;
 static double refetched_bytes[2], bytes_brought; // the last over the whole program
 
 void emu_begin_dram(void) {
     stream_count = 0;
     last_stream = NULL;
-    refetched_bytes[0] = refetched_bytes[1] = 0;
+    prefetched_lines = refetched_bytes[0] = refetched_bytes[1] = 0;
 }
 
 static bool is_stream_of(const struct sector_stream *stream, const warp_step *step) {
@@ -74,6 +75,17 @@ void emu_note_dram_refetch(uint32_t line, bool is_store, double sectors) {
     const double bytes = sectors * RL_SECTOR_BYTES;
     refetched_bytes[is_store] += emu_timing.weight * bytes;
     emu_charge(line, DRAM_BUSY, bytes / (is_store ? emu_costs.write_gbs : emu_costs.read_gbs));
+}
+
+void emu_time_prefetch(int lines) {
+    prefetched_lines += emu_timing.weight * lines;
+}
+
+bool emu_loads_were_prefetched(void) {
+    double loaded_lines = 0;
+    for (const struct sector_stream *each = streams; each < streams + stream_count; each++)
+        loaded_lines += each->kind == GLOBAL_LOAD ? each->lines : 0;
+    return prefetched_lines > loaded_lines / 2;
 }
 
 // Over all the lines of the source.

@@ -140,6 +140,7 @@ void emu_begin_dram(void);
 bool emu_note_first_use(const warp_step *step, line_use use, int sectors);
 void emu_note_stored_bytes(const warp_step *step);
 void emu_note_dram_refetch(uint32_t line, bool is_store, double sectors);
+bool emu_loads_were_prefetched(void);
 // Returns the mix of reads and writes.
 double emu_charge_dram(double scale);
 

@@ -47,6 +47,8 @@ int emu_time_request(uint32_t line, access_kind kind, const rl_request *request,
 // Addresses count from the start of each lane's own stack.
 void emu_time_local_request(uint32_t line, bool is_store, const rl_request *request);
 void emu_time_constant_request(uint32_t line, int addresses);
+// Of so many lines, into L2.
+void emu_time_prefetch(int lines);
 void emu_time_commit(void);
 void emu_time_await(int groups_left_open);
 // The copy engine moves so many bytes to or from shared memory, some of them from another SM's

@@ -131,8 +131,9 @@ void emu_time_launch_end(double scale, bool is_kept, launch_record *record) {
                                  emu_charge_dram(scale)};
     emu_charge_hottest_line(scale, blocks_counted);
     record->has_barriers = emu_timing.has_barriers;
-    record->blocks_wait =
-        emu_timing.has_published && scale * emu_timing.polls >= emu_timing.blocks / 2;
+    record->blocks_wait = emu_timing.has_published &&
+                          scale * emu_timing.polls >= emu_timing.blocks / 2 &&
+                          !emu_loads_were_prefetched();
     record->block_ns = weighted_block_ns * scale / emu_timing.blocks;
     record->longest_block_ns =
         fmax(emu_timing.was_cut_short ? 0 : longest_block_ns, record->block_ns);

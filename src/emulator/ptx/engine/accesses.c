@@ -162,6 +162,11 @@ static void fence_proxy(ptx_warp *warp, const ptx_op *op, uint32_t lanes) {
     if (emu_now.is_checked) emu_on_proxy_fence();
 }
 
+static void prefetch(ptx_warp *warp, const ptx_op *op, uint32_t lanes) {
+    (void)warp, (void)op;
+    if (ptx_now.is_counted) emu_time_prefetch(__builtin_popcount(lanes));
+}
+
 void ptx_decode_hint(ptx_decoder *decoder, ptx_op *op) {
     decoder->taken = (1U << decoder->modifier_count) - 1;
     decoder->next_operand = decoder->operand_count;
@@ -179,11 +184,13 @@ void ptx_decode_access(ptx_decoder *decoder, ptx_op *op) {
         ptx_take(decoder, "gl");
         PLAN(op)->is_device_wide = ptx_take_ordering(decoder).is_device_wide;
         op->run = fence;
-    } else if (
-        which > 2 ||
-        ptx_opcode_among(
-            decoder,
-            "prefetch prefetchu applypriority discard createpolicy griddepcontrol pmevent") >= 0) {
+    } else if (ptx_opcode_among(decoder, "prefetch") >= 0) {
+        ptx_decode_hint(decoder, op);
+        op->run = prefetch;
+    } else if (which > 2 ||
+               ptx_opcode_among(
+                   decoder,
+                   "prefetchu applypriority discard createpolicy griddepcontrol pmevent") >= 0) {
         ptx_decode_hint(decoder, op);
     }
 }
