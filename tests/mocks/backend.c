@@ -31,7 +31,8 @@ static void disturb(double *ms) {
     if (!fault) return;
     const bool noisy =
         strcmp(fault, "noisy") == 0 || (strcmp(fault, "noisy-at-first") == 0 && runs < 200);
-    if (noisy && ++runs % 2) *ms *= 3;
+    // Not every other run, which could always meet the same one of the scaling check's pair.
+    if (noisy && ++runs % 3 == 0) *ms *= 3;
     if (strcmp(fault, "preempted") == 0) waited_so_far_ms += *ms;
     if (strcmp(fault, "preempted") == 0 || strcmp(fault, "halved") == 0) *ms *= 2;
 }
