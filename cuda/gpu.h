@@ -17,7 +17,7 @@ template <typename Value> __device__ static inline Value gpu_load_streaming(cons
 }
 
 __device__ static inline void gpu_store_streaming(float *to, float value) {
-    __stcs(to, value);
+    asm volatile("st.global.cs.f32 [%0], %1;" ::"l"(to), "f"(value) : "memory");
 }
 
 __device__ static inline void gpu_store_streaming(uint4 *to, uint4 value) {

@@ -229,7 +229,8 @@ roof_outcome measure_roof(const probe_list *list, rl_roof roof, const measure_pl
 roof_outcome measure_transfer(const probe *copies, rl_ceiling *ceiling, rl_error *error) {
     static const measure_plan plan = {1, 0, 5, 5, 0, 0, 0, NULL, NULL};
     trial only = {copies, 1, 0};
-    sampled_rates rates = {.count = plan.samples};
+    sampled_rates rates;
+    rates.count = plan.samples;
     roof_outcome outcome = try_probe(&only, &plan, error);
     if (outcome == ROOF_MEASURED) outcome = check_result(copies, error);
     for (int i = 0; i < STEADY_ATTEMPTS && outcome == ROOF_MEASURED; i++) {
