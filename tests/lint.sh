@@ -55,10 +55,12 @@ lint_hip() {
     gpu_sources | tidy -x hip -std=c++17 --offload-arch=gfx942 --cuda-host-only -Ihip -DGPU_ARCH_ID=0x942
 }
 
+# The toolkit's headers come first, as the system may have AMD's Thrust.
 lint_cuda() {
+    local cuda=${CUDA_HOME:-/usr/local/cuda}
     printf '%s\n' src/measure/*.cpp tests/bench/*.cpp tests/gpu/*.cpp tests/kernels/tiles.cpp tests/{bench,kernels,counters}/*.cu \
         solutions/track/*/*/hopper/*.cu tests/ptx/hopper*.cu |
-        tidy -x cuda -std=c++17 --cuda-path="${CUDA_HOME:-/usr/local/cuda}" \
+        tidy -x cuda -std=c++17 --cuda-path="$cuda" -isystem "$cuda/include" \
         --cuda-host-only --cuda-gpu-arch=sm_90 -nocudalib -Wno-unknown-cuda-version -Icuda -DGPU_ARCH_ID=90 \
         -D_CG_HAS_CLUSTER_GROUP
 }
