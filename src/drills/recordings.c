@@ -145,8 +145,8 @@ static void write_questions(const recording *about, page *profile, page *answers
     char heading[32];
     rl_format(heading, sizeof heading, "\n## %s\n", about->name);
     move_past(answers, heading);
-    char *next_heading = answers->at ? strstr(answers->at, "\n## ") : NULL;
-    if (next_heading) *next_heading = '\0';
+    const char *next_heading = answers->at ? strstr(answers->at, "\n## ") : NULL;
+    if (next_heading) answers->text.data[next_heading - answers->text.data] = '\0';
 
     copy_paragraph(profile, "\n\n", say, &q[0]);
     say_section(profile, "## The profile", &q[0]);
