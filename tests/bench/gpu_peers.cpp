@@ -16,7 +16,7 @@
             return RL_FAIL(error, "%s failed: %s", #call, cublasLtGetStatusString(status_));       \
     } while (0)
 
-enum { GEMM_SIZE = 8192, MOST_ALGORITHMS = 4 };
+enum { GEMM_SIZE = 8192, MOST_ALGORITHMS = 4, MOST_SMS = 256 };
 static const size_t MATRIX_BYTES = sizeof(double) * GEMM_SIZE * GEMM_SIZE;
 static const size_t WORKSPACE_BYTES = (size_t)64 << 20;
 
@@ -120,24 +120,31 @@ static bool time_gemm(gpu_machine *gpu, const gemm_kind *kind, measure_pace pace
     return print_peer("cublas", &list, pace, error);
 }
 
-// Each SM has its own counter, so the block that lands on SM 0 reads it.
-static __global__ void note_cycle(long long *cycle) {
+// Each SM has its own counter, which any block that lands on it reads.
+static __global__ void note_cycles(long long *of_sms) {
     unsigned sm = 0;
     asm("mov.u32 %0, %%smid;" : "=r"(sm));
-    if (sm == 0) *cycle = clock64();
+    if (sm < MOST_SMS) of_sms[sm] = clock64();
 }
 
-// Gives a million cycles as a millisecond, so that the driver's rate is in FLOPs a cycle.
+// Gives a million cycles as a millisecond, so that the driver's rate is in FLOPs a cycle. The SMs'
+// clocks differ, and all have the same work. So the launch waits for the slowest, whose cycles
+// count.
 static bool count_matrix_cycles(const probe *self, int repeats, double *ms, rl_error *error) {
     const gpu_machine *gpu = machine_of(self);
-    long long cycles[2], *noted = (long long *)gpu->tallies;
-    if (!gpu_clear_tallies(gpu, error) || !gpu_start_clock(gpu, error)) return false;
-    note_cycle<<<4 * gpu->units, 1>>>(noted);
+    long long cycles[2][MOST_SMS];
+    long long *noted = (long long *)(gpu->pool + gpu->pool_bytes - sizeof cycles);
+    GPU_TRY(hipMemset(noted, 0, sizeof cycles));
+    if (!gpu_start_clock(gpu, error)) return false;
+    note_cycles<<<4 * gpu->units, 1>>>(noted);
     launch_matrix(self, repeats);
-    note_cycle<<<4 * gpu->units, 1>>>(noted + 1);
+    note_cycles<<<4 * gpu->units, 1>>>(noted + MOST_SMS);
     GPU_TRY(hipMemcpy(cycles, noted, sizeof cycles, hipMemcpyDeviceToHost));
-    *ms = (double)(cycles[1] - cycles[0]) / 1e6;
-    return (cycles[0] && cycles[1]) || RL_FAIL(error, "no block ran on SM 0");
+    *ms = INFINITY;
+    for (int sm = 0; sm < MOST_SMS; sm++)
+        if (cycles[0][sm] && cycles[1][sm])
+            *ms = fmin(*ms, (double)(cycles[1][sm] - cycles[0][sm]) / 1e6);
+    return true;
 }
 
 // The card lowers its clock under these kernels, so they are held to the cycles that they took.
