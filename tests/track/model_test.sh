@@ -69,6 +69,20 @@ test_prefetching_hides_the_wait_of_a_look_back() {
     expect_json '.[1] / .[0] | . > 1.1 and . < 1.6'
 }
 
+test_blocks_that_only_listen_hold_up_no_others() {
+    ./roofline solution batch-normalization --json | jq -r .code >"$work/strips.cpp"
+    run ./roofline explain batch-normalization --file "$work/strips.cpp" --device h100-sxm --json --time-limit 120
+    expect_json '[.kernels[].modelled_ms] | add | . > 0.177 and . < 0.235' # from the floor to a little over an H100's time
+}
+
+test_one_warps_shuffles_do_not_wait_for_anothers() {
+    program "$work/shuffles.cu" 'float sum = threadIdx.x;
+        for (int i = 0; i < 8; i++) { for (int j = 0; j < 32; j++) sum += __shfl_xor_sync(~0U, sum, 1); __syncthreads(); }
+        x[threadIdx.x] = sum;' 'k<<<1, 32>>>(x, 0); k<<<1, 256>>>(x, 0);'
+    explain "$work/shuffles.cu"
+    expect_json '.kernels[1].modelled_ms / .kernels[0].modelled_ms < 1.5'
+}
+
 test_a_short_loop_keeps_many_loads_in_flight() {
     explains_near_an_h200 column-scale--thread-per-column 2
 }

@@ -15,7 +15,7 @@ enum { UNROLLED = 4, MOST_LOADS_AT_ONCE = 16 };
 enum { BLOCK_ISSUES = 4, REPEATED_BLOCK_ISSUES = 1 };
 
 static struct warp_estimate {
-    emu_value loaded;
+    emu_value loaded, shuffled;
     uint64_t stretch;
     int loads;
     bool has_stored;
@@ -94,15 +94,15 @@ void emu_estimate_block(emu_site *site, uint32_t line, bool is_divergent) {
 }
 
 void emu_estimate_warp_function(uint32_t line, bool is_product) {
-    static emu_value last;
+    struct warp_estimate *own = running_estimate();
     const int flops = 2 * EMU_TILE_SIDE * EMU_TILE_SIDE * EMU_TILE_SIDE;
     if (is_product) {
         emu_time_instruction(line, PIPE_TENSOR, 2, flops);
         return;
     }
-    if (running_estimate()->loaded.load) await_loads(running_estimate(), line, false);
-    emu_time_operand(last);
-    last = emu_time_instruction(line, PIPE_SHUFFLE, 1, 0);
+    if (own->loaded.load) await_loads(own, line, false);
+    emu_time_operand(own->shuffled);
+    own->shuffled = emu_time_instruction(line, PIPE_SHUFFLE, 1, 0);
 }
 
 // FLOPs are counted for the whole block, so each warp is given its share. Nearly all pair up as

@@ -76,9 +76,10 @@ typedef struct {
     double blocks, resident_blocks, l1_lines;
     uint32_t work;      // the instructions timed so far
     double plain_l2_ns; // weighted: for loads and stores
-    bool was_cut_short, has_published;
-    double polls;     // weighted: loads of what other blocks signal
-    bool has_signals; // blocks may take their work from each other, not from their index
+    bool was_cut_short;
+    bool has_published; // the block in hand
+    double polls;       // its loads of what other blocks signal, weighted
+    bool has_signals;   // blocks may take their work from each other, not from their index
     warp_timeline timelines[MOST_CLUSTER_WARPS];
     line_use *uses;
     size_t use_count, use_room;

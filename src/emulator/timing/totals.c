@@ -11,6 +11,8 @@ timing_state emu_timing;
 line_times *emu_line_times;
 static double phase_start_ns, blocks_counted, weighted_block_ns, longest_block_ns;
 static dram_waits weighted_waits;
+// By blocks that others wait for in turn. One that only listens holds up no other.
+static double chained_polls;
 
 void emu_time_launch(const launch_record *record, int registers) {
     timing_state *state = &emu_timing;
@@ -21,11 +23,11 @@ void emu_time_launch(const launch_record *record, int registers) {
     state->registers = registers ? registers : USUAL_REGISTERS;
     state->blocks = (double)record->grid[0] * record->grid[1] * record->grid[2];
     state->work = 0;
-    state->polls = state->plain_l2_ns = state->phase_waits = 0;
+    state->plain_l2_ns = state->phase_waits = 0;
     weighted_waits = (dram_waits){0, 0, 0};
-    state->has_published = state->has_barriers = false;
+    state->has_barriers = false;
     state->has_signals = state->was_cut_short = state->is_in_block = false;
-    blocks_counted = weighted_block_ns = longest_block_ns = 0;
+    blocks_counted = chained_polls = weighted_block_ns = longest_block_ns = 0;
     emu_time_shared_size(record->shared_bytes);
     emu_begin_dram();
     emu_begin_atomics();
@@ -58,7 +60,8 @@ void emu_time_block(double weight, bool is_resumed) {
     }
     memset(emu_timing.phase_ns, 0, sizeof emu_timing.phase_ns);
     emu_timing.use_count = 0;
-    phase_start_ns = 0;
+    emu_timing.has_published = false;
+    emu_timing.polls = phase_start_ns = 0;
     blocks_counted += is_resumed ? 0 : emu_now.cluster_blocks;
     emu_forget_meetings();
     emu_clear_caches();
@@ -115,6 +118,7 @@ void emu_time_block_end(bool is_whole) {
     emu_timing.was_cut_short |= !is_whole;
     end_phase(is_whole);
     emu_charge_local_overflow();
+    if (emu_timing.has_published) chained_polls += emu_timing.polls;
     weighted_block_ns += emu_timing.weight * emu_now.cluster_blocks * phase_start_ns;
     longest_block_ns = fmax(longest_block_ns, phase_start_ns);
 }
@@ -131,9 +135,8 @@ void emu_time_launch_end(double scale, bool is_kept, launch_record *record) {
                                  emu_charge_dram(scale)};
     emu_charge_hottest_line(scale, blocks_counted);
     record->has_barriers = emu_timing.has_barriers;
-    record->blocks_wait = emu_timing.has_published &&
-                          scale * emu_timing.polls >= emu_timing.blocks / 2 &&
-                          !emu_loads_were_prefetched();
+    record->blocks_wait =
+        scale * chained_polls >= emu_timing.blocks / 2 && !emu_loads_were_prefetched();
     record->block_ns = weighted_block_ns * scale / emu_timing.blocks;
     record->longest_block_ns =
         fmax(emu_timing.was_cut_short ? 0 : longest_block_ns, record->block_ns);
