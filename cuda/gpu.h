@@ -26,6 +26,12 @@ __device__ static inline void gpu_store_streaming(uint4 *to, uint4 value) {
                  : "memory");
 }
 
+__device__ static inline void gpu_store_streaming(float4 *to, float4 value) {
+    asm volatile("st.global.cs.v4.f32 [%0], {%1, %2, %3, %4};" ::"l"(to), "f"(value.x),
+                 "f"(value.y), "f"(value.z), "f"(value.w)
+                 : "memory");
+}
+
 __device__ static inline uint4 gpu_load_past_l1(const uint4 *from) {
     return __ldcg(from);
 }

@@ -15,6 +15,7 @@
 
 // The nontemporal builtins take the compiler's own vectors, not HIP's uint4.
 typedef unsigned gpu_native_word __attribute__((ext_vector_type(4)));
+typedef float gpu_native_four __attribute__((ext_vector_type(4)));
 
 // For data that is used once, and should not push anything else out of the caches.
 __device__ static inline uint4 gpu_load_streaming(const uint4 *from) {
@@ -23,8 +24,7 @@ __device__ static inline uint4 gpu_load_streaming(const uint4 *from) {
 }
 
 __device__ static inline float4 gpu_load_streaming(const float4 *from) {
-    typedef float native_four __attribute__((ext_vector_type(4)));
-    native_four four = __builtin_nontemporal_load((const native_four *)from);
+    gpu_native_four four = __builtin_nontemporal_load((const gpu_native_four *)from);
     return make_float4(four.x, four.y, four.z, four.w);
 }
 
@@ -39,6 +39,11 @@ __device__ static inline void gpu_store_streaming(float *to, float value) {
 __device__ static inline void gpu_store_streaming(uint4 *to, uint4 value) {
     gpu_native_word word = {value.x, value.y, value.z, value.w};
     __builtin_nontemporal_store(word, (gpu_native_word *)to);
+}
+
+__device__ static inline void gpu_store_streaming(float4 *to, float4 value) {
+    gpu_native_four four = {value.x, value.y, value.z, value.w};
+    __builtin_nontemporal_store(four, (gpu_native_four *)to);
 }
 
 // HIP has no load that skips only L1, so the caller must cycle through far more data than L1 holds.

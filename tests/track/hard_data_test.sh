@@ -25,7 +25,8 @@ test_a_maximum_that_starts_at_zero_fails() {
 
 test_a_variance_that_cancels_fails() {
     fails_on batch-normalization 'a mean far larger than the spread' \
-        's/first = x\[[a-z0]*\]/first = 0/; s/= x\[(top + y < rows ? top + y : 0) \* cols\]/= top + y < rows ? x[(top + y) * cols] : 0/'
+        's/first = x.load(0, col, false)/first = {}/; s/first = x.data\[summed\]/first = 0/
+        s/x.load(top + i \* DOWN, col, false)/top + i * DOWN < x.rows ? & : four{}/'
 }
 
 test_a_negative_total_that_spills_into_its_flag_fails() {

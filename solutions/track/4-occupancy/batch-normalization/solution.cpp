@@ -3,105 +3,172 @@
 // lets the second read find it in L2.
 #include "gpu.h"
 
-// A tile is HEIGHT rows of a strip. The summing runs AHEAD strips in front of the normalising.
-enum { WIDTH = 64, BANDS = 4, OWN_ROWS = 32, HEIGHT = BANDS * OWN_ROWS, AHEAD = 3 };
-enum { THREADS = WIDTH * BANDS, MOST_COLS = 16384 };
+// A tile is HEIGHT rows of a strip, and a thread has four columns in OWN of those rows. The summing
+// runs AHEAD strips in front of the normalising.
+enum { THREADS = 1024, WIDTH = 64, ACROSS = WIDTH / 4, DOWN = THREADS / ACROSS, OWN = 8 };
+enum { HEIGHT = DOWN * OWN, AHEAD = 2, MOST_TILES = 16384 / HEIGHT, MOST_COLS = 16384 };
 constexpr float EPSILON = 1e-5F;
 
-// Of each value less its column's first. That is near the mean, so the variance does not cancel.
-__device__ float sums[MOST_COLS], squares[MOST_COLS];
-__device__ int tiles_summed[MOST_COLS], next_job;
+struct alignas(16) four {
+    float at[4];
+};
 
-__global__ void clear() {
-    const int col = blockIdx.x * WIDTH + threadIdx.x;
-    sums[col] = squares[col] = 0;
-    tiles_summed[col] = 0;
-    if (col == 0) next_job = 0;
+// Rows are ALIGNED for 16-byte accesses if their length is a multiple of four.
+template <bool ALIGNED> struct matrix {
+    float *data;
+    int rows, cols;
+
+    // Past the last row it reads the first. What it gives past the last column is never used.
+    __device__ four load(int row, int col, bool is_last_use) const {
+        const float *from = data + (row < rows ? row : 0) * cols + (col < cols ? col : 0);
+        if (!ALIGNED) {
+            const int left = cols - col;
+            return {
+                {from[0], left > 1 ? from[1] : 0, left > 2 ? from[2] : 0, left > 3 ? from[3] : 0}};
+        }
+        const float4 v =
+            is_last_use ? gpu_load_streaming((const float4 *)from) : *(const float4 *)from;
+        return {{v.x, v.y, v.z, v.w}};
+    }
+
+    __device__ void store(int row, int col, four v) const {
+        if (row >= rows || col >= cols) return;
+        float *to = data + row * cols + col;
+        if (ALIGNED) {
+            gpu_store_streaming((float4 *)to, make_float4(v.at[0], v.at[1], v.at[2], v.at[3]));
+        } else {
+#pragma unroll
+            for (int j = 0; j < 4; j++)
+                if (col + j < cols) to[j] = v.at[j];
+        }
+    }
+};
+
+// A column's sum and its squares, over one tile, share a word. The squares get a minus sign, so it
+// is never all zeros. The word is then its own flag, and needs no fence.
+typedef unsigned long long tile_sums;
+__device__ tile_sums published[MOST_TILES][MOST_COLS];
+__device__ int next_job;
+
+__device__ void publish(int tile, int col, float2 sums) {
+    *(volatile tile_sums *)&published[tile][col] =
+        (tile_sums)(__float_as_uint(sums.y) | 1U << 31) << 32 | __float_as_uint(sums.x);
 }
 
-// A thread has OWN_ROWS rows of one column. Past the end it reads the first row, which adds
-// nothing.
-__device__ void add_up(const float *x, int rows, int cols, int strip, int tile) {
-    __shared__ float2 parts[BANDS][WIDTH];
-    const int col = strip * WIDTH + threadIdx.x, top = tile * HEIGHT + threadIdx.y * OWN_ROWS;
-    x += min(col, cols - 1);
-    float own[OWN_ROWS], sum = 0, square = 0;
-#pragma unroll
-    for (int y = 0; y < OWN_ROWS; y++) own[y] = x[(top + y < rows ? top + y : 0) * cols];
-    const float first = x[0];
-#pragma unroll
-    for (int y = 0; y < OWN_ROWS; y++) {
-        sum += own[y] - first;
-        square += (own[y] - first) * (own[y] - first);
-    }
-    parts[threadIdx.y][threadIdx.x] = make_float2(sum, square);
+__device__ float2 await_sums(int tile, int col) {
+    tile_sums seen = 0;
+    do seen = *(volatile tile_sums *)&published[tile][col];
+    while (!seen && col >= AHEAD * WIDTH); // an earlier launch summed the first strips
+    return make_float2(__uint_as_float(seen), -__uint_as_float(seen >> 32));
+}
+
+// Thread t brings a part of column t % WIDTH. The first WIDTH threads get the totals.
+__device__ float2 column_totals(float2 own) {
+    __shared__ float2 parts[THREADS];
+    parts[threadIdx.x] = own;
     __syncthreads();
-    if (threadIdx.y != 0) return;
-    for (int band = 1; band < BANDS; band++)
-        sum += parts[band][threadIdx.x].x, square += parts[band][threadIdx.x].y;
-    atomicAdd(&sums[col], sum);
-    atomicAdd(&squares[col], square);
-    __threadfence();
-    atomicAdd(&tiles_summed[col], 1);
+    if (threadIdx.x >= WIDTH) return own;
+#pragma unroll
+    for (int i = WIDTH; i < THREADS; i += WIDTH)
+        own.x += parts[threadIdx.x + i].x, own.y += parts[threadIdx.x + i].y;
+    return own;
 }
 
-__device__ void await_sums(int col, int tiles) {
-    while (*(volatile int *)&tiles_summed[col] < tiles) {
-    }
-    __threadfence();
+// Of each value less its column's first. That is near the mean, so the variance does not cancel.
+template <typename Matrix> __device__ void add_up(Matrix x, int strip, int tile) {
+    __shared__ four sums[THREADS], squares[THREADS];
+    const int t = threadIdx.x, top = tile * HEIGHT + t / ACROSS,
+              col = strip * WIDTH + t % ACROSS * 4;
+    four own[OWN], sum = {}, square = {};
+#pragma unroll
+    for (int i = 0; i < OWN; i++) own[i] = x.load(top + i * DOWN, col, false);
+    const four first = x.load(0, col, false);
+#pragma unroll
+    for (int i = 0; i < OWN; i++)
+        for (int j = 0; j < 4; j++) {
+            const float shifted = own[i].at[j] - first.at[j];
+            sum.at[j] += shifted, square.at[j] += shifted * shifted;
+        }
+    sums[t] = sum, squares[t] = square;
+    __syncthreads();
+    float2 part = make_float2(0, 0);
+#pragma unroll
+    for (int i = 0; i < THREADS; i += THREADS / 4)
+        part.x += sums[i + t / 4].at[t % 4], part.y += squares[i + t / 4].at[t % 4];
+    const float2 total = column_totals(part);
+    if (t < WIDTH) publish(tile, strip * WIDTH + t, total);
 }
 
 // This is the last use of x, and out is not read, so neither should keep a place in L2.
-__device__ void normalise(const float *x, const float *gain, const float *bias, float *out,
-                          int rows, int cols, int strip, int tile, int tiles) {
-    __shared__ float means[WIDTH], scales[WIDTH], shifts[WIDTH];
-    const int t = threadIdx.x, col = min(strip * WIDTH + t, cols - 1);
-    const int top = tile * HEIGHT + threadIdx.y * OWN_ROWS;
-    float own[OWN_ROWS];
+template <typename Matrix>
+__device__ void normalise(Matrix x, const float *gain, const float *bias, Matrix out, int strip,
+                          int tile, int tiles) {
+    __shared__ four means[ACROSS], scales[ACROSS], shifts[ACROSS];
+    const int t = threadIdx.x, top = tile * HEIGHT + t / ACROSS,
+              col = strip * WIDTH + t % ACROSS * 4;
+    four own[OWN];
 #pragma unroll
-    for (int y = 0; y < OWN_ROWS; y++)
-        own[y] = gpu_load_streaming(&x[min(top + y, rows - 1) * cols + col]);
-    if (threadIdx.y == 0) {
-        const float first = x[col], own_gain = gain[col], own_bias = bias[col];
-        if (strip >= AHEAD) await_sums(col, tiles);
-        const float offset = sums[col] / rows, variance = squares[col] / rows - offset * offset;
-        means[t] = first + offset;
-        scales[t] = own_gain * rsqrtf(variance + EPSILON);
-        shifts[t] = own_bias;
+    for (int i = 0; i < OWN; i++) own[i] = x.load(top + i * DOWN, col, true);
+
+    const int summed = min(strip * WIDTH + t % WIDTH, x.cols - 1);
+    const float first = x.data[summed], own_gain = gain[summed], own_bias = bias[summed];
+    float2 part = make_float2(0, 0);
+    for (int other = t / WIDTH; other < tiles; other += THREADS / WIDTH) {
+        const float2 sums = await_sums(other, summed);
+        part.x += sums.x, part.y += sums.y;
+    }
+    const float2 total = column_totals(part);
+    if (t < WIDTH) {
+        const float offset = total.x / x.rows, variance = total.y / x.rows - offset * offset;
+        means[t / 4].at[t % 4] = first + offset;
+        scales[t / 4].at[t % 4] = own_gain * rsqrtf(variance + EPSILON);
+        shifts[t / 4].at[t % 4] = own_bias;
     }
     __syncthreads();
-    if (strip * WIDTH + t >= cols) return;
-    const float mean = means[t], scale = scales[t], shift = shifts[t];
+
+    const four mean = means[t % ACROSS], scale = scales[t % ACROSS], shift = shifts[t % ACROSS];
 #pragma unroll
-    for (int y = 0; y < OWN_ROWS; y++)
-        if (top + y < rows)
-            gpu_store_streaming(&out[(top + y) * cols + col], (own[y] - mean) * scale + shift);
+    for (int i = 0; i < OWN; i++) {
+        for (int j = 0; j < 4; j++)
+            own[i].at[j] = (own[i].at[j] - mean.at[j]) * scale.at[j] + shift.at[j];
+        out.store(top + i * DOWN, col, own[i]);
+    }
 }
 
-__global__ void __launch_bounds__(THREADS) add_up_first_strips(const float *x, int rows, int cols) {
-    add_up(x, rows, cols, blockIdx.x, blockIdx.y);
+// Sums the first strips, and clears what the last call left for the others.
+template <typename Matrix> __global__ void __launch_bounds__(THREADS) begin(Matrix x) {
+    for (int col = AHEAD * WIDTH + blockIdx.x * THREADS + threadIdx.x; col < x.cols;
+         col += AHEAD * THREADS)
+        published[blockIdx.y][col] = 0;
+    if (blockIdx.x + blockIdx.y + threadIdx.x == 0) next_job = 0;
+    add_up(x, blockIdx.x, blockIdx.y);
 }
 
 // The two kinds of job take turns. They are handed out as blocks start, so a block only ever waits
 // for one that is already running.
-__global__ void __launch_bounds__(THREADS, 4)
-    sweep(const float *__restrict__ x, const float *gain, const float *bias,
-          float *__restrict__ out, int rows, int cols, int tiles) {
+template <typename Matrix>
+__global__ void __launch_bounds__(THREADS)
+    sweep(Matrix x, const float *gain, const float *bias, Matrix out, int tiles) {
     __shared__ int job;
-    if (threadIdx.x == 0 && threadIdx.y == 0) job = atomicAdd(&next_job, 1);
+    if (threadIdx.x == 0) job = atomicAdd(&next_job, 1);
     __syncthreads();
     const int strip = job / 2 / tiles, tile = job / 2 % tiles;
-    if (job % 2)
-        normalise(x, gain, bias, out, rows, cols, strip, tile, tiles);
-    else if ((strip + AHEAD) * WIDTH < cols)
-        add_up(x, rows, cols, strip + AHEAD, tile);
+    if (job % 2 == 0)
+        normalise(x, gain, bias, out, strip, tile, tiles);
+    else if ((strip + AHEAD) * WIDTH < x.cols)
+        add_up(x, strip + AHEAD, tile);
+}
+
+template <typename Matrix> void launch(Matrix x, const float *gain, const float *bias, float *out) {
+    const int strips = (x.cols + WIDTH - 1) / WIDTH, tiles = (x.rows + HEIGHT - 1) / HEIGHT;
+    begin<<<dim3(min(strips, (int)AHEAD), tiles), THREADS>>>(x);
+    sweep<<<2 * strips * tiles, THREADS>>>(x, gain, bias, Matrix{out, x.rows, x.cols}, tiles);
 }
 
 extern "C" void solve(const float *x, const float *gain, const float *bias, float *out, int rows,
                       int cols) {
-    const int strips = (cols + WIDTH - 1) / WIDTH, tiles = (rows + HEIGHT - 1) / HEIGHT;
-    const dim3 block(WIDTH, BANDS);
-    clear<<<strips, WIDTH>>>();
-    add_up_first_strips<<<dim3(min(strips, (int)AHEAD), tiles), block>>>(x, rows, cols);
-    sweep<<<2 * strips * tiles, block>>>(x, gain, bias, out, rows, cols, tiles);
+    if (cols % 4 == 0)
+        launch(matrix<true>{(float *)x, rows, cols}, gain, bias, out);
+    else
+        launch(matrix<false>{(float *)x, rows, cols}, gain, bias, out);
 }
