@@ -3,7 +3,30 @@
 #include "../online_softmax.h"
 
 enum { PAGE = TILE_SIDE, WARPS = 2, THREADS = WARPS * TILE_LANES };
-enum { LINE = 128 / sizeof(half) };
+enum { ACROSS = HEAD_SIZE / PIECE, DOWN = TILE_LANES / ACROSS, OWN_PIECES = PAGE / DOWN };
+
+// A lane's part of a page, which waits in its registers while the page before is in use.
+struct page_part {
+    uint4 pieces[OWN_PIECES];
+};
+
+// Rows from `count` on become zeros.
+__device__ __forceinline__ page_part load_page(const half *page, int count, int lane) {
+    page_part own;
+#pragma unroll
+    for (int i = 0; i < OWN_PIECES; i++) {
+        const int row = i * DOWN + lane / ACROSS;
+        own.pieces[i] =
+            row < count ? ((const uint4 *)page)[i * TILE_LANES + lane] : make_uint4(0, 0, 0, 0);
+    }
+    return own;
+}
+
+__device__ __forceinline__ void store_page(shared_row *to, const page_part &own, int lane) {
+#pragma unroll
+    for (int i = 0; i < OWN_PIECES; i++)
+        *(uint4 *)&to[i * DOWN + lane / ACROSS][lane % ACROSS * PIECE] = own.pieces[i];
+}
 
 // What each warp found, for the block to merge.
 struct warp_result {
@@ -56,29 +79,24 @@ __global__ void __launch_bounds__(THREADS)
     // The first page does not wait for the length.
     int start = (pages[min(warp, pages_each - 1)] * gridDim.x + blockIdx.x) * PAGE * HEAD_SIZE;
     fetch_rows<TILE_SIDE, THREADS>(queries, q + q_start, group, t);
-    fetch_rows<PAGE, TILE_LANES>(keys, k + start, length - warp * PAGE, lane);
+    page_part next_keys = load_page(k + start, length - warp * PAGE, lane);
+    page_part next_values = load_page(v + start, length - warp * PAGE, lane);
+    start = start_of((warp + WARPS) * PAGE);
+    await_rows();
     for (int step = 0; step < length; step += WARPS * PAGE) {
         const int first = step + warp * PAGE, next = first + WARPS * PAGE;
-        const int next_start = start_of(next);
-        __syncthreads(); // the last values are used up, so these can set out before the keys arrive
-        fetch_rows<PAGE, TILE_LANES>(values, v + start, length - first, lane);
-        if (next < length && lane < PAGE * HEAD_SIZE / LINE) {
-            gpu_prefetch(k + next_start + lane * LINE);
-            gpu_prefetch(v + next_start + lane * LINE);
-        }
-        tile_wait<1>();
+        store_page(keys, next_keys, lane);
+        next_keys = load_page(k + start, length - next, lane);
+        store_page(values, next_values, lane);
+        next_values = load_page(v + start, length - next, lane);
+        start = start_of(next + WARPS * PAGE);
         __syncthreads();
         score(own, queries, keys);
-        __syncthreads();
-        fetch_rows<PAGE, TILE_LANES>(keys, k + next_start, length - next, lane);
         own[0].mask([&](int) { return length - first; });
         own[0].weigh();
-        tile_wait<1>();
-        __syncthreads();
         add_values(own, values);
-        start = next_start;
+        __syncthreads();
     }
-    await_rows();
     publish(own[0], room.results[warp]);
     __syncthreads();
 #pragma unroll 4
