@@ -41,9 +41,8 @@ for name in column-scale tiled-transpose row-sum small-histogram segment-reverse
         beside_cublas
     else
         case $card:$name in
-        *H200*) goal=0.82 ;;
-        *:frame-median | *:sgd-step | *:srgb-to-linear) goal=0.85 ;;
-        *) goal=0.88 ;;
+        *H200* | *:frame-median | *:sgd-step | *:srgb-to-linear) goal=0.85 ;;
+        *) goal=0.9 ;;
         esac
         target "$name, % of its roof" "$(middle solution $name percent_of_roof)" 100 '>=' $goal
     fi

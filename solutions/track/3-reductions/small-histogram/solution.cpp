@@ -1,25 +1,28 @@
 // bins[v] = how many inputs are v: no FLOPs and 4 bytes read each, so the read roof is the limit.
 #include "gpu.h"
 
-enum { THREADS = 512, BLOCKS_AN_SM = 4, LOADS = 4, MOST_BINS = 32 };
+enum { THREADS = 1024, BLOCKS_AN_SM = 2, LOADS = 4, MOST_BINS = 32, SPARE = MOST_BINS };
 
 // Each block counts in its own shared memory, and adds to the global bins once, at the end.
 __global__ void __launch_bounds__(THREADS)
     count_values(const int *in, int *bins, int n, int bin_count) {
-    __shared__ int own[MOST_BINS];
-    if (threadIdx.x < MOST_BINS) own[threadIdx.x] = 0;
+    __shared__ int own[MOST_BINS + 1];
+    if (threadIdx.x <= SPARE) own[threadIdx.x] = 0;
     __syncthreads();
 
     const int groups = n / 4, start = blockIdx.x * THREADS * LOADS + threadIdx.x;
     for (int first = start; first < groups; first += gridDim.x * THREADS * LOADS) {
+        // Past the end it counts in a spare bin. With a `break` among the atomics, the compiler
+        // would move each load down to its use, and leave only one in flight.
         uint4 values[LOADS];
 #pragma unroll
-        for (int i = 0; i < LOADS; i++)
-            values[i] =
-                gpu_load_streaming((const uint4 *)in + min(first + i * THREADS, groups - 1));
+        for (int i = 0; i < LOADS; i++) {
+            const int group = first + i * THREADS;
+            values[i] = group < groups ? gpu_load_streaming((const uint4 *)in + group)
+                                       : make_uint4(SPARE, SPARE, SPARE, SPARE);
+        }
 #pragma unroll
         for (int i = 0; i < LOADS; i++) {
-            if (first + i * THREADS >= groups) break;
             atomicAdd(&own[values[i].x], 1);
             atomicAdd(&own[values[i].y], 1);
             atomicAdd(&own[values[i].z], 1);
