@@ -59,7 +59,7 @@ prefix-sum $harder 0.9
 histogramming $streaming 0.9
 scatter-add - 0.9
 cross-entropy $harder 1
-stream-compaction - 1
+stream-compaction $harder 1
 rms-normalization $streaming 0.95
 layer-normalization $streaming 0.95
 fused-residual-add-and-rms-norm $streaming 0.95

@@ -1,7 +1,7 @@
 // The decoupled look-back: how a tile learns the total of all before it, within one launch.
 // The file that includes this defines THREADS and TILE.
 
-enum { MOST_TILES = (1 << 26) / TILE + 1, LINE_BYTES = 128 };
+enum { MOST_TILES = (1 << 26) / TILE + 1, LINE_BYTES = 128, AHEAD_BYTES = 4 << 20 };
 
 // A state and a total share one word, so that neither can be seen without the other. Each word has
 // a cache line to itself, or hundreds of blocks would queue for the same few.
@@ -11,10 +11,19 @@ enum { APART = LINE_BYTES / sizeof(status) };
 __device__ status published[MOST_TILES * APART];
 __device__ int next_tile;
 
-__global__ void clear(int tiles) {
+// It also asks for the first tiles, so that the bus is at work while the next kernel starts.
+__global__ void clear(int tiles, const char *in, int bytes) {
     const int word = blockIdx.x * THREADS + threadIdx.x;
     if (word < tiles * APART) published[word] = NOT_READY;
     if (word == 0) next_tile = 0;
+    if (word < min(bytes, (int)AHEAD_BYTES) / LINE_BYTES) gpu_prefetch(&in[word * LINE_BYTES]);
+}
+
+template <typename Value> int prepare_tiles(const Value *in, int n) {
+    const int tiles = (n + TILE - 1) / TILE;
+    clear<<<(tiles * APART + THREADS - 1) / THREADS, THREADS>>>(tiles, (const char *)in,
+                                                                n * sizeof *in);
+    return tiles;
 }
 
 __device__ void publish(int tile, int state, int total) {
@@ -45,7 +54,7 @@ __device__ int total_before(int tile, int lane) {
 // A block that looks back has no loads in flight. So it first asks for a later block's tile, which
 // keeps the bus busy. That is far enough ahead to arrive in time, and near enough to stay in L2.
 template <typename Value> __device__ void prefetch_later_tile(const Value *in, int tile, int n) {
-    enum { LINE = LINE_BYTES / sizeof(Value), AHEAD = (4 << 20) / sizeof(Value) };
+    enum { LINE = LINE_BYTES / sizeof(Value), AHEAD = AHEAD_BYTES / sizeof(Value) };
     for (int i = threadIdx.x * LINE; i < TILE; i += THREADS * LINE)
         gpu_prefetch(&in[min(tile * TILE + AHEAD + i, n - 1)]);
 }

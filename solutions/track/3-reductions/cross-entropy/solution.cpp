@@ -21,17 +21,20 @@ __global__ void __launch_bounds__(MOST_THREADS)
     cross_entropy(const float *__restrict__ logits, const int *__restrict__ labels,
                   float *__restrict__ loss, float *__restrict__ grad, int cols) {
     __shared__ float maxima[MOST_THREADS / LEAST_WARP_SIZE], sums[MOST_THREADS / LEAST_WARP_SIZE];
-    const int t = threadIdx.x, threads = blockDim.x, start = blockIdx.x * cols;
+    // A constant step lets all of a thread's accesses share one address in its registers.
+    const int t = threadIdx.x,
+              first = t / MOST_WARP_SIZE * MOST_WARP_SIZE * OWN + t % MOST_WARP_SIZE;
+    const int start = blockIdx.x * cols + first, left = cols - first;
     const int label = labels[blockIdx.x];
     float own[OWN], largest = -INFINITY, sum = 0;
 #pragma unroll
     for (int i = 0; i < OWN; i++) {
-        const int col = i * threads + t;
-        own[i] = col < cols ? logits[start + col] : -INFINITY;
+        const int step = i * MOST_WARP_SIZE;
+        own[i] = step < left ? logits[start + step] : -INFINITY;
         largest = fmaxf(largest, own[i]);
     }
     const bool is_padding = label < 0;
-    const float chosen = is_padding ? 0 : logits[start + label];
+    const float chosen = is_padding ? 0 : logits[blockIdx.x * cols + label];
     largest = over_block(largest, maxima, [](float a, float b) { return fmaxf(a, b); });
 #pragma unroll
     for (int i = 0; i < OWN; i++) {
@@ -42,8 +45,9 @@ __global__ void __launch_bounds__(MOST_THREADS)
     const float scale = is_padding ? 0 : 1 / sum;
 #pragma unroll
     for (int i = 0; i < OWN; i++) {
-        const int col = i * threads + t;
-        if (col < cols) grad[start + col] = own[i] * scale - (col == label ? 1.0F : 0.0F);
+        const int step = i * MOST_WARP_SIZE;
+        if (step < left)
+            grad[start + step] = own[i] * scale - (step == label - first ? 1.0F : 0.0F);
     }
     // The sum is at least 1, so its logarithm is safe where a probability's is not.
     if (t == 0) loss[blockIdx.x] = is_padding ? 0 : logf(sum) + (largest - chosen);

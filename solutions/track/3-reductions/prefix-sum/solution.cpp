@@ -71,7 +71,6 @@ __global__ void __launch_bounds__(THREADS, 2) scan(const int *in, int *out, int 
 }
 
 extern "C" void solve(const int *in, int *out, int n) {
-    const int tiles = (n + TILE - 1) / TILE;
-    clear<<<(tiles * APART + THREADS - 1) / THREADS, THREADS>>>(tiles);
+    const int tiles = prepare_tiles(in, n);
     scan<<<tiles, THREADS>>>(in, out, n);
 }

@@ -17,8 +17,8 @@ __device__ float4 load_ragged(const float *in, int i, int n) {
                        i + 3 < n ? in[i + 3] : 0);
 }
 
-// Packs a warp's positive values into `packed`, and returns how many there are.
-__device__ int pack(const float4 *own, float *packed, int lane) {
+// Packs a warp's positive values into `packed`.
+__device__ void pack(const float4 *own, float *packed, int lane) {
     int kept = 0;
 #pragma unroll
     for (int load = 0; load < LOADS; load++) {
@@ -31,7 +31,6 @@ __device__ int pack(const float4 *own, float *packed, int lane) {
         if (v.x > 0) *--place = v.x;
         kept = __shfl(end, warpSize - 1);
     }
-    return kept;
 }
 
 // Tiles are handed out as blocks start, so a block only ever waits for one that is already running.
@@ -52,7 +51,14 @@ __global__ void __launch_bounds__(THREADS)
         for (int i = 0; i < LOADS; i++) own[i] = load_ragged(in, first + 4 * i * warpSize, n);
     }
     prefetch_later_tile(in, tile, n);
-    const int kept = pack(own, packed + part, lane);
+
+    // Later tiles wait for this one's count, so that comes before the packing. With `pack`'s own
+    // test here, the compiler would keep all the results in registers, and fewer blocks would fit.
+    int kept = 4 * LOADS;
+#pragma unroll
+    for (int i = 0; i < LOADS; i++)
+        kept -= (own[i].x <= 0) + (own[i].y <= 0) + (own[i].z <= 0) + (own[i].w <= 0);
+    kept = warp_sum(kept);
     if (lane == 0) kept_by_warp[warp] = kept;
     __syncthreads();
 
@@ -61,8 +67,9 @@ __global__ void __launch_bounds__(THREADS)
         if (other == warp) before = in_tile;
         in_tile += kept_by_warp[other];
     }
+    if (threadIdx.x == 0) publish(tile, OWN_TOTAL, in_tile);
+    pack(own, packed + part, lane);
     if (warp == 0) {
-        if (lane == 0) publish(tile, OWN_TOTAL, in_tile);
         const int earlier = total_before(tile, lane);
         if (lane == 0) publish(tile, TOTAL_SO_FAR, earlier + in_tile);
         if (lane == 0) before_tile = earlier;
@@ -74,7 +81,6 @@ __global__ void __launch_bounds__(THREADS)
 }
 
 extern "C" void solve(const float *in, float *out, int *count, int n) {
-    const int tiles = (n + TILE - 1) / TILE;
-    clear<<<(tiles * APART + THREADS - 1) / THREADS, THREADS>>>(tiles);
+    const int tiles = prepare_tiles(in, n);
     compact<<<tiles, THREADS>>>(in, out, count, n);
 }

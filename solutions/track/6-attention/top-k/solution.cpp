@@ -2,8 +2,6 @@
 // in each lane. Nearly every value loses to the kth, and costs one comparison.
 #include "gpu.h"
 
-#include <limits.h>
-
 enum { THREADS = 64, LOADS = 16 };
 
 struct entry {
@@ -11,15 +9,16 @@ struct entry {
     int column;
 };
 
-__device__ bool beats(entry a, entry b) {
-    return a.value > b.value || (a.value == b.value && a.column < b.column);
+// Columns come in order, so a new value loses a tie. An empty entry is a NaN, and loses to all.
+__device__ bool beats(float added, float held) {
+    return !(added <= held);
 }
 
 // All lanes hold the same `added`. Those that it beats move up one, and it takes the gap.
 __device__ entry insert(entry own, entry added, int lane) {
     const entry better = {__shfl_up(own.value, 1), __shfl_up(own.column, 1)};
-    const entry next = lane > 0 && beats(added, better) ? better : added;
-    return beats(added, own) ? next : own;
+    const entry next = lane > 0 && beats(added.value, better.value) ? better : added;
+    return beats(added.value, own.value) ? next : own;
 }
 
 // A block's threads are one warp on AMD, and two on NVIDIA.
@@ -28,18 +27,22 @@ __global__ void __launch_bounds__(THREADS)
     const int lane = threadIdx.x % warpSize, row = (blockIdx.x * THREADS + threadIdx.x) / warpSize;
     if (row >= rows) return;
     in += (size_t)row * cols;
-    entry own = {-INFINITY, INT_MAX}; // loses even to a -infinity of the row
-    float kth = -INFINITY;
+    entry own = {NAN, 0};
+    float kth = NAN;
     for (int start = 0; start < cols; start += LOADS * warpSize) {
         float loaded[LOADS];
+        const float *from = in + start + lane;
+        if (start + LOADS * warpSize <= cols) {
 #pragma unroll
-        for (int i = 0; i < LOADS; i++) {
-            const int col = start + i * warpSize + lane;
-            loaded[i] = col < cols ? in[col] : -INFINITY;
+            for (int i = 0; i < LOADS; i++) loaded[i] = gpu_load_streaming(from + i * warpSize);
+        } else {
+#pragma unroll
+            for (int i = 0; i < LOADS; i++)
+                loaded[i] = i * warpSize < cols - start - lane ? from[i * warpSize] : -INFINITY;
         }
 #pragma unroll
         for (int i = 0; i < LOADS; i++) {
-            unsigned long long hopeful = __ballot(loaded[i] >= kth);
+            unsigned long long hopeful = __ballot(beats(loaded[i], kth));
             if (!hopeful) continue;
             for (; hopeful; hopeful &= hopeful - 1) {
                 const int from = __ffsll((long long)hopeful) - 1;
