@@ -4,8 +4,7 @@
 
 // A chunk is the weights of one 16-byte load.
 enum { IN_A_WORD = 8, CHUNK = 32, WORDS = CHUNK / IN_A_WORD, CHUNKS_IN_A_GROUP = 4 };
-enum { MOST_CHUNKS = 16384 / CHUNK };
-enum { THREADS = 256, ROWS = 8, LANES = 32, ROWS_A_BLOCK = THREADS / LANES * ROWS };
+enum { THREADS = 16384 / CHUNK, LANES = 32, ROWS = 8, MOST_STEPS = 32 };
 constexpr unsigned BITS_OF_128 = 0x43000000;
 constexpr float OFFSET = 128 + 8; // what `unpack` adds, and the zero point
 
@@ -23,18 +22,12 @@ __device__ float add_word(float sum, unsigned word, const float2 *x) {
     return sum;
 }
 
-// Where shared memory holds the x of one word of a chunk. Lanes that read neighbouring chunks get
-// neighbouring places, and the XOR spreads those that write one chunk over the banks.
-__device__ int place_of(int chunk, int word) {
-    return word * MOST_CHUNKS + (chunk ^ 2 * word);
-}
-
 // Widens a chunk of x into `wide`, and returns its sum.
-__device__ float widen(const uint4 *x, int chunk, float2 *wide) {
+__device__ float widen(const uint4 *x, float2 *wide) {
     float sum = 0;
 #pragma unroll
     for (int word = 0; word < WORDS; word++) {
-        const uint4 eight = x[place_of(chunk, word)];
+        const uint4 eight = x[word];
         const unsigned pairs[] = {eight.x, eight.y, eight.z, eight.w};
 #pragma unroll
         for (int i = 0; i < IN_A_WORD / 2; i++, wide++) {
@@ -46,49 +39,77 @@ __device__ float widen(const uint4 *x, int chunk, float2 *wide) {
     return sum;
 }
 
-// 32 lanes walk along ROWS rows together, so that a chunk of x is widened once for all of them.
+// Adds up each of ROWS values over 32 lanes, and gives lane r the rth total. Partners split the
+// rows between them at each step, so it takes 9 shuffles and not 40.
+__device__ float row_totals(float *own, int lane) {
+#pragma unroll
+    for (int apart = ROWS / 2; apart > 0; apart /= 2)
+#pragma unroll
+        for (int r = 0; r < apart; r++)
+            own[r] = (lane & apart ? own[r + apart] : own[r]) +
+                     __shfl_xor(lane & apart ? own[r] : own[r + apart], apart);
+    for (int apart = ROWS; apart < LANES; apart *= 2) own[0] += __shfl_xor(own[0], apart);
+    return own[0];
+}
+
+struct chunk_rows {
+    uint4 codes[ROWS];
+    float scales[ROWS];
+};
+
+// A thread has the same chunk of every row, so its x stays in registers. A block reads ROWS whole
+// rows at each step, and loads the next step's before it unpacks them.
 __global__ void __launch_bounds__(THREADS, 1)
     gemv(const uint4 *__restrict__ weights, const float *__restrict__ scales,
          const uint4 *__restrict__ x, float *__restrict__ y, int rows, int chunks) {
-    __shared__ uint4 shared_x[WORDS * MOST_CHUNKS];
-#pragma unroll
-    for (int step = 0; step < WORDS * MOST_CHUNKS; step += THREADS) {
-        const int i = step + threadIdx.x;
-        shared_x[place_of(i / WORDS, i % WORDS)] = x[min(i, WORDS * chunks - 1)];
-    }
-    __syncthreads();
-
-    const int lane = threadIdx.x % LANES, top = (blockIdx.x * THREADS + threadIdx.x) / LANES * ROWS;
+    __shared__ float parts[MOST_STEPS * ROWS][THREADS / LANES + 1];
+    const int t = threadIdx.x, lane = t % LANES, chunk = min(t, chunks - 1),
+              stride = gridDim.x * ROWS;
     const int groups = (chunks + CHUNKS_IN_A_GROUP - 1) / CHUNKS_IN_A_GROUP;
-    float sums[ROWS] = {};
-    for (int chunk = lane; chunk < chunks; chunk += LANES) {
-        uint4 codes[ROWS];
-        float scale[ROWS];
+    auto load = [&](int top) {
+        chunk_rows loaded;
 #pragma unroll
         for (int r = 0; r < ROWS; r++) {
             const int row = min(top + r, rows - 1);
-            codes[r] = gpu_load_streaming(&weights[row * chunks + chunk]);
-            scale[r] = scales[row * groups + chunk / CHUNKS_IN_A_GROUP];
+            loaded.codes[r] = gpu_load_streaming(&weights[row * chunks + chunk]);
+            loaded.scales[r] = scales[row * groups + chunk / CHUNKS_IN_A_GROUP];
         }
-        float2 wide[CHUNK / 2];
-        const float offset = -OFFSET * widen(shared_x, chunk, wide);
+        return loaded;
+    };
+    chunk_rows next = load(blockIdx.x * ROWS);
+    float2 wide[CHUNK / 2];
+    const float offset = -OFFSET * widen(x + chunk * WORDS, wide);
+    int done = 0;
+#pragma unroll 2
+    for (int top = blockIdx.x * ROWS; top < rows; top += stride, done += ROWS) {
+        const chunk_rows own = next;
+        if (top + stride < rows) next = load(top + stride);
+        float sums[ROWS];
 #pragma unroll
         for (int r = 0; r < ROWS; r++) {
-            const float front = add_word(add_word(offset, codes[r].x, wide), codes[r].y, wide + 4);
+            const float front =
+                add_word(add_word(offset, own.codes[r].x, wide), own.codes[r].y, wide + 4);
             const float all =
-                add_word(add_word(front, codes[r].z, wide + 8), codes[r].w, wide + 12);
-            sums[r] += all * scale[r];
+                add_word(add_word(front, own.codes[r].z, wide + 8), own.codes[r].w, wide + 12);
+            sums[r] = t < chunks ? all * own.scales[r] : 0;
         }
+        const float total = row_totals(sums, lane);
+        if (lane < ROWS) parts[done + lane][t / LANES] = total;
     }
-#pragma unroll
-    for (int r = 0; r < ROWS; r++) {
-        for (int apart = LANES / 2; apart > 0; apart /= 2) sums[r] += __shfl_xor(sums[r], apart);
-        if (lane == 0 && top + r < rows) y[top + r] = sums[r];
-    }
+    __syncthreads();
+    const int row = blockIdx.x * ROWS + t / ROWS * stride + t % ROWS;
+    if (row >= rows) return;
+    float sum = 0;
+    for (int part = 0; part < THREADS / LANES; part++) sum += parts[t][part];
+    y[row] = sum;
 }
 
 extern "C" void solve(const int *weights, const float *scales, const half *x, float *y, int rows,
                       int cols) {
-    gemv<<<(rows + ROWS_A_BLOCK - 1) / ROWS_A_BLOCK, THREADS>>>(
-        (const uint4 *)weights, scales, (const uint4 *)x, y, rows, cols / CHUNK);
+    int device = 0, units = 0;
+    HIP_CHECK(hipGetDevice(&device));
+    HIP_CHECK(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device));
+    const int steps = (rows + ROWS - 1) / ROWS, fewest = (steps + MOST_STEPS - 1) / MOST_STEPS;
+    gemv<<<max(fewest, min(units, steps)), THREADS>>>((const uint4 *)weights, scales,
+                                                      (const uint4 *)x, y, rows, cols / CHUNK);
 }
