@@ -69,10 +69,10 @@ test_prefetching_hides_the_wait_of_a_look_back() {
     expect_json '.[1] / .[0] | . > 1.1 and . < 1.6'
 }
 
-test_blocks_that_only_listen_hold_up_no_others() {
+test_a_pipeline_is_sampled_once_full_and_its_listeners_hold_up_no_others() {
     ./roofline solution batch-normalization --json | jq -r .code >"$work/strips.cpp"
     run ./roofline explain batch-normalization --file "$work/strips.cpp" --device h100-sxm --json --time-limit 120
-    expect_json '[.kernels[].modelled_ms] | add | . > 0.177 and . < 0.235' # from the floor to a little over an H100's time
+    expect_json '[.kernels[].modelled_ms] | add | . > 0.177 and . < 0.235' # an H100's time, within 15%
 }
 
 test_one_warps_shuffles_do_not_wait_for_anothers() {

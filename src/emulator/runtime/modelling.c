@@ -90,6 +90,18 @@ static double share_of_busy(const emu_launchable *kernel, uint64_t blocks) {
     return found.busy_count ? (double)found.busy_count / PROBES : 1;
 }
 
+// Where blocks take their jobs from a counter, the samples get the first jobs, whatever their
+// index. In a pipeline those only produce. So blocks run, each standing for itself, until one
+// consumes.
+static sample_end fill_pipeline(const emu_launchable *kernel, uint64_t blocks) {
+    sample_end end = RAN_WHOLE;
+    for (uint64_t i = 1; i < blocks / 2 && end == RAN_WHOLE; i++) {
+        if (!emu_signals_are_unread() || has_used_all_work()) break;
+        end = run_sample(kernel, i, 1);
+    }
+    return end;
+}
+
 // Blocks come in pairs, as far from the start as from the end, so that work which grows along any
 // index averages out. The first and the last, often ragged, stand only for themselves.
 static sample_end run_pairs(const emu_launchable *kernel, uint64_t blocks) {
@@ -103,8 +115,11 @@ static sample_end run_pairs(const emu_launchable *kernel, uint64_t blocks) {
     const uint64_t inner = blocks - 2,
                    pairs = (uint64_t)fmax(ends_differ,
                                           fmin(MOST_PAIRS, share_of(SAMPLES_WORK) / pair_work));
+    const bool is_pipeline = 2 * pairs < inner && emu_signals_are_unread();
+    if (is_pipeline) end = fill_pipeline(kernel, blocks);
     // Where many blocks are idle, a few samples could not tell how many.
-    const bool is_lopsided = fmin(first_work, pair_work - first_work) < pair_work / IDLE_RATIO;
+    const bool is_lopsided =
+        !is_pipeline && fmin(first_work, pair_work - first_work) < pair_work / IDLE_RATIO;
     census found = {.idle = 0};
     if (is_lopsided && 2 * pairs < inner && !has_used_all_work())
         take_census(kernel, inner, 2 * first_work > pair_work ? 0 : blocks - 1, &found);

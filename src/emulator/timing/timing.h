@@ -65,6 +65,8 @@ void emu_forget_loads(void);
 void emu_time_launch(const launch_record *record, int registers);
 void emu_time_shared_size(size_t bytes);
 void emu_time_block(double weight, bool is_resumed);
+// The blocks counted so far have made volatile stores, and no volatile load.
+bool emu_signals_are_unread(void);
 void emu_time_barrier(void);
 // Of a signal, by its index.
 void emu_time_arrival(int signal, bool follows_copies);

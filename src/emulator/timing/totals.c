@@ -11,6 +11,7 @@ timing_state emu_timing;
 line_times *emu_line_times;
 static double phase_start_ns, blocks_counted, weighted_block_ns, longest_block_ns;
 static dram_waits weighted_waits;
+static bool any_has_published, any_has_polled;
 // By blocks that others wait for in turn. One that only listens holds up no other.
 static double chained_polls;
 
@@ -25,7 +26,7 @@ void emu_time_launch(const launch_record *record, int registers) {
     state->work = 0;
     state->plain_l2_ns = state->phase_waits = 0;
     weighted_waits = (dram_waits){0, 0, 0};
-    state->has_barriers = false;
+    state->has_barriers = any_has_published = any_has_polled = false;
     state->has_signals = state->was_cut_short = state->is_in_block = false;
     blocks_counted = chained_polls = weighted_block_ns = longest_block_ns = 0;
     emu_time_shared_size(record->shared_bytes);
@@ -97,6 +98,10 @@ static void end_phase(bool is_whole) {
     state->phase_waits = 0;
 }
 
+bool emu_signals_are_unread(void) {
+    return any_has_published && !any_has_polled;
+}
+
 void emu_time_barrier(void) {
     if (!emu_timing.is_in_block) return;
     emu_timing.has_barriers = true;
@@ -118,6 +123,8 @@ void emu_time_block_end(bool is_whole) {
     emu_timing.was_cut_short |= !is_whole;
     end_phase(is_whole);
     emu_charge_local_overflow();
+    any_has_published |= emu_timing.has_published;
+    any_has_polled |= emu_timing.polls > 0;
     if (emu_timing.has_published) chained_polls += emu_timing.polls;
     weighted_block_ns += emu_timing.weight * emu_now.cluster_blocks * phase_start_ns;
     longest_block_ns = fmax(longest_block_ns, phase_start_ns);
