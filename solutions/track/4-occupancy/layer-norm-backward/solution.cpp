@@ -3,7 +3,6 @@
 #include "gpu.h"
 
 enum { OWN = 8, MOST_THREADS = 1024, LEAST_WARP_SIZE = 32, MOST_WARP_SIZE = 64 };
-enum { LINE = 128 / sizeof(float) };
 constexpr float EPSILON = 1e-5F;
 
 __device__ float2 warp_sums(float a, float b) {
@@ -42,12 +41,6 @@ __global__ void __launch_bounds__(MOST_THREADS)
             centred[i] = col < cols ? x[row * cols + col] : 0;
             own_dy[i] = col < cols ? dy[row * cols + col] : 0;
             g[i] = col < cols ? gain[col] : 0;
-        }
-        // No loads are in flight during the sums, so the block's next row is fetched into L2.
-        const int next_row = row + gridDim.x, line = threadIdx.x * LINE;
-        if (next_row < rows && line < cols) {
-            gpu_prefetch(&x[next_row * cols + line]);
-            gpu_prefetch(&dy[next_row * cols + line]);
         }
 #pragma unroll
         for (int i = 0; i < OWN; i++) {
