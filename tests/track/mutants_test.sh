@@ -10,7 +10,9 @@ test_only_the_mutants_that_are_still_right_survive() {
         [ -s "$work/own" ] || fail "$name has no mutant"
         cat "$work/own" >>"$work/mutants"
     done
-    cut -f1 "$work/mutants" | judge_named '(.outcome | IN("compile_error", "unsupported") | not)' --quick --time-limit 5
+    # Each must really run. One whose blocks then wait for ever has run, though the emulator cannot tell why they do.
+    cut -f1 "$work/mutants" | judge_named '((.outcome | IN("compile_error", "unsupported") | not) or
+        (.reason | test("waits for a later one")))' --quick --time-limit 5
     jq -r 'select(.correct).file' "$work/verdicts" >"$work/survivors"
     diff <(grep -Ff "$work/survivors" "$work/mutants" | cut -f2 | sort) <(grep '^[^#]' tests/track/surviving_mutants.txt | sort)
 }

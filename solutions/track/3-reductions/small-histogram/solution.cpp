@@ -1,7 +1,7 @@
 // bins[v] = how many inputs are v: no FLOPs and 4 bytes read each, so the read roof is the limit.
 #include "gpu.h"
 
-enum { THREADS = 1024, BLOCKS_AN_SM = 2, LOADS = 4, MOST_BINS = 32, SPARE = MOST_BINS };
+enum { THREADS = 1024, BLOCKS_AN_SM = 2, LOADS = 2, MOST_BINS = 32, SPARE = MOST_BINS };
 
 // Each block counts in its own shared memory, and adds to the global bins once, at the end.
 __global__ void __launch_bounds__(THREADS)

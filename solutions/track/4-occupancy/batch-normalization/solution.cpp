@@ -7,6 +7,7 @@
 // runs AHEAD strips in front of the normalising.
 enum { THREADS = 1024, WIDTH = 64, ACROSS = WIDTH / 4, DOWN = THREADS / ACROSS, OWN = 8 };
 enum { HEIGHT = DOWN * OWN, AHEAD = 2, MOST_TILES = 16384 / HEIGHT, MOST_COLS = 16384 };
+enum { LINE = 128 / sizeof(float) };
 constexpr float EPSILON = 1e-5F;
 
 struct alignas(16) four {
@@ -44,22 +45,34 @@ template <bool ALIGNED> struct matrix {
     }
 };
 
-// A column's sum and its squares, over one tile, share a word. The squares get a minus sign, so it
-// is never all zeros. The word is then its own flag, and needs no fence.
+// A column's sum and its squares, over one tile, share a word. The squares' sign bit says that it
+// is ready, so the word is its own flag, and needs no fence.
 typedef unsigned long long tile_sums;
+enum : tile_sums { READY = 1ULL << 63 };
 __device__ tile_sums published[MOST_TILES][MOST_COLS];
 __device__ int next_job;
 
 __device__ void publish(int tile, int col, float2 sums) {
     *(volatile tile_sums *)&published[tile][col] =
-        (tile_sums)(__float_as_uint(sums.y) | 1U << 31) << 32 | __float_as_uint(sums.x);
+        READY | (tile_sums)__float_as_uint(sums.y) << 32 | __float_as_uint(sums.x);
 }
 
-__device__ float2 await_sums(int tile, int col) {
-    tile_sums seen = 0;
-    do seen = *(volatile tile_sums *)&published[tile][col];
-    while (!seen && col >= AHEAD * WIDTH); // an earlier launch summed the first strips
-    return make_float2(__uint_as_float(seen), -__uint_as_float(seen >> 32));
+// This thread's share of a column's tiles, added up. It asks for all of them before it waits.
+__device__ float2 await_sums(int col, int tiles) {
+    enum { APART = THREADS / WIDTH };
+    for (;;) {
+        float2 total = make_float2(0, 0);
+        bool are_ready = true;
+#pragma unroll
+        for (int i = 0; i < MOST_TILES; i += APART) {
+            const int tile = i + threadIdx.x / WIDTH;
+            const tile_sums seen =
+                tile < tiles ? *(volatile tile_sums *)&published[tile][col] : READY;
+            total.x += __uint_as_float(seen), total.y -= __uint_as_float(seen >> 32);
+            are_ready &= seen != 0;
+        }
+        if (are_ready) return total;
+    }
 }
 
 // Thread t brings a part of column t % WIDTH. The first WIDTH threads get the totals.
@@ -112,12 +125,7 @@ __device__ void normalise(Matrix x, const float *gain, const float *bias, Matrix
 
     const int summed = min(strip * WIDTH + t % WIDTH, x.cols - 1);
     const float first = x.data[summed], own_gain = gain[summed], own_bias = bias[summed];
-    float2 part = make_float2(0, 0);
-    for (int other = t / WIDTH; other < tiles; other += THREADS / WIDTH) {
-        const float2 sums = await_sums(other, summed);
-        part.x += sums.x, part.y += sums.y;
-    }
-    const float2 total = column_totals(part);
+    const float2 total = column_totals(await_sums(summed, tiles));
     if (t < WIDTH) {
         const float offset = total.x / x.rows, variance = total.y / x.rows - offset * offset;
         means[t / 4].at[t % 4] = first + offset;
@@ -135,13 +143,14 @@ __device__ void normalise(Matrix x, const float *gain, const float *bias, Matrix
     }
 }
 
-// Sums the first strips, and clears what the last call left for the others.
-template <typename Matrix> __global__ void __launch_bounds__(THREADS) begin(Matrix x) {
-    for (int col = AHEAD * WIDTH + blockIdx.x * THREADS + threadIdx.x; col < x.cols;
-         col += AHEAD * THREADS)
-        published[blockIdx.y][col] = 0;
-    if (blockIdx.x + blockIdx.y + threadIdx.x == 0) next_job = 0;
-    add_up(x, blockIdx.x, blockIdx.y);
+// Clears what the last call left. It also asks for the first strip, so that the bus is at work
+// while the next kernel starts.
+__global__ void clear(const float *x, int rows, int cols) {
+    const int t = threadIdx.x, tile = blockIdx.y, col = blockIdx.x * THREADS + t;
+    published[tile][col] = 0;
+    if (tile == 0 && col == 0) next_job = 0;
+    const int row = tile * HEIGHT + col / (WIDTH / LINE), start = col % (WIDTH / LINE) * LINE;
+    if (blockIdx.x == 0) gpu_prefetch(&x[min(row, rows - 1) * cols + min(start, cols - 1)]);
 }
 
 // The two kinds of job take turns. They are handed out as blocks start, so a block only ever waits
@@ -153,16 +162,18 @@ __global__ void __launch_bounds__(THREADS)
     if (threadIdx.x == 0) job = atomicAdd(&next_job, 1);
     __syncthreads();
     const int strip = job / 2 / tiles, tile = job / 2 % tiles;
-    if (job % 2 == 0)
-        normalise(x, gain, bias, out, strip, tile, tiles);
-    else if ((strip + AHEAD) * WIDTH < x.cols)
-        add_up(x, strip + AHEAD, tile);
+    if (job % 2 == 0) {
+        if (strip * WIDTH < x.cols) add_up(x, strip, tile);
+    } else if (strip >= AHEAD) {
+        normalise(x, gain, bias, out, strip - AHEAD, tile, tiles);
+    }
 }
 
 template <typename Matrix> void launch(Matrix x, const float *gain, const float *bias, float *out) {
     const int strips = (x.cols + WIDTH - 1) / WIDTH, tiles = (x.rows + HEIGHT - 1) / HEIGHT;
-    begin<<<dim3(min(strips, (int)AHEAD), tiles), THREADS>>>(x);
-    sweep<<<2 * strips * tiles, THREADS>>>(x, gain, bias, Matrix{out, x.rows, x.cols}, tiles);
+    clear<<<dim3((x.cols + THREADS - 1) / THREADS, tiles), THREADS>>>(x.data, x.rows, x.cols);
+    sweep<<<2 * (strips + AHEAD) * tiles, THREADS>>>(x, gain, bias, Matrix{out, x.rows, x.cols},
+                                                     tiles);
 }
 
 extern "C" void solve(const float *x, const float *gain, const float *bias, float *out, int rows,
