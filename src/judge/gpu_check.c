@@ -130,6 +130,7 @@ static void time_beside_top_rung(const gpu_kit *kit, const gpu_options *options,
                         &ignored))
         return;
     judge_job *job = run.job;
+    job->is_known_right = true;
     if (run_pair(kit, &run, &builds[OWN], &ignored) && job->finished && !job->found.kind[0])
         result->share_of_top_rung = job->timings[1].ms / job->timings[0].ms;
     unmap_job(job);

@@ -125,7 +125,7 @@ static bool run_timed(course *run) {
                 return false;
         bool last = turn == 2 * TIMED_ROUNDS - 1;
         if ((last || can_afford_a_check(reads_a_check, &saved_up)) &&
-            !verify(run, last ? VERIFY_THOROUGHLY : VERIFY_SAMPLE))
+            !verify(run, last && !run->job->is_known_right ? VERIFY_THOROUGHLY : VERIFY_SAMPLE))
             return false;
     }
     summarize_times(samples, run->job);

@@ -60,7 +60,8 @@ typedef struct {
     uint32_t seed;
     int time_limit_s; // for one call
     bool without_guards;
-    int entrant_count; // the last one is judged; the others are only timed beside it
+    bool is_known_right; // so that the timed shape is only sampled
+    int entrant_count;   // the last one is judged; the others are only timed beside it
     char libraries[MOST_ENTRANTS][RL_PATH_SIZE];
 
     int entrant; // the one that was called last
