@@ -31,14 +31,14 @@ __global__ void __launch_bounds__(THREADS)
     float kth = NAN;
     for (int start = 0; start < cols; start += LOADS * warpSize) {
         float loaded[LOADS];
-        const float *from = in + start + lane;
+        const float *first = in + start + lane;
         if (start + LOADS * warpSize <= cols) {
 #pragma unroll
-            for (int i = 0; i < LOADS; i++) loaded[i] = gpu_load_streaming(from + i * warpSize);
+            for (int i = 0; i < LOADS; i++) loaded[i] = gpu_load_streaming(first + i * warpSize);
         } else {
 #pragma unroll
             for (int i = 0; i < LOADS; i++)
-                loaded[i] = i * warpSize < cols - start - lane ? from[i * warpSize] : -INFINITY;
+                loaded[i] = i * warpSize < cols - start - lane ? first[i * warpSize] : -INFINITY;
         }
 #pragma unroll
         for (int i = 0; i < LOADS; i++) {
