@@ -4,7 +4,7 @@
 
 // A chunk is the weights of one 16-byte load.
 enum { IN_A_WORD = 8, CHUNK = 32, WORDS = CHUNK / IN_A_WORD, CHUNKS_IN_A_GROUP = 4 };
-enum { THREADS = 16384 / CHUNK, LANES = 32, ROWS = 8, MOST_STEPS = 32 };
+enum { THREADS = 16384 / CHUNK, LANES = 32, ROWS = 8, LEAST_STEPS = 4, MOST_STEPS = 32 };
 constexpr unsigned BITS_OF_128 = 0x43000000;
 constexpr float OFFSET = 128 + 8; // what `unpack` adds, and the zero point
 
@@ -104,12 +104,13 @@ __global__ void __launch_bounds__(THREADS, 1)
     y[row] = sum;
 }
 
+// A block for each SM, unless it would have too few steps to be worth its own copy of x.
 extern "C" void solve(const int *weights, const float *scales, const half *x, float *y, int rows,
                       int cols) {
     int device = 0, units = 0;
     HIP_CHECK(hipGetDevice(&device));
     HIP_CHECK(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, device));
     const int steps = (rows + ROWS - 1) / ROWS, fewest = (steps + MOST_STEPS - 1) / MOST_STEPS;
-    gemv<<<max(fewest, min(units, steps)), THREADS>>>((const uint4 *)weights, scales,
-                                                      (const uint4 *)x, y, rows, cols / CHUNK);
+    gemv<<<max(fewest, min(units, steps / LEAST_STEPS)), THREADS>>>(
+        (const uint4 *)weights, scales, (const uint4 *)x, y, rows, cols / CHUNK);
 }
