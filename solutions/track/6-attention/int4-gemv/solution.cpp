@@ -79,9 +79,8 @@ __global__ void __launch_bounds__(THREADS, 1)
     chunk_rows next = load(blockIdx.x * ROWS);
     float2 wide[CHUNK / 2];
     const float offset = -OFFSET * widen(x + chunk * WORDS, wide);
-    int done = 0;
-#pragma unroll 2
-    for (int top = blockIdx.x * ROWS; top < rows; top += stride, done += ROWS) {
+    int done = 0, top = blockIdx.x * ROWS;
+    auto step = [&] {
         const chunk_rows own = next;
         if (top + stride < rows) next = load(top + stride);
         float sums[ROWS];
@@ -95,6 +94,11 @@ __global__ void __launch_bounds__(THREADS, 1)
         }
         const float total = row_totals(sums, lane);
         if (lane < ROWS) parts[done + lane][t / LANES] = total;
+        top += stride, done += ROWS;
+        return top < rows;
+    };
+    // Two at a time, so that `own` and `next` can swap registers, with no copying.
+    while (step() && step()) {
     }
     __syncthreads();
     const int row = blockIdx.x * ROWS + t / ROWS * stride + t % ROWS;
