@@ -98,8 +98,8 @@ __global__ void __launch_bounds__(THREADS, 1)
         return top < rows;
     };
     // Two at a time, so that `own` and `next` can swap registers, with no copying.
-    while (step() && step()) {
-    }
+    while (step())
+        if (!step()) break;
     __syncthreads();
     const int row = blockIdx.x * ROWS + t / ROWS * stride + t % ROWS;
     if (row >= rows) return;
